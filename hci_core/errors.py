@@ -1,0 +1,29 @@
+"""What the product raises and warns of. Every message names the cause and the cure."""
+
+
+class InputError(ValueError):
+    """Something that the user supplied cannot be used."""
+
+
+class HierarchyError(InputError):
+    """A fault in a hierarchy. `line` counts from 1, and is None where the hierarchy has no text."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message if line is None else f"Line {line}: {message}")
+        self.message = message
+        self.line = line
+
+    def __reduce__(self) -> tuple[type, tuple[str, int | None]]:
+        return type(self), (self.message, self.line)
+
+
+class DataError(InputError):
+    """A table cannot be read, or does not hold what is asked of it."""
+
+
+class FileFormatError(InputError):
+    """A model or project file is damaged, invalid, or from a newer release."""
+
+
+class DataWarning(UserWarning):
+    """The result stands, but something in the data limits how far it can be trusted."""
