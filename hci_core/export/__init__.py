@@ -1,0 +1,1 @@
+"""Sentences, figures, the report and the workbook. The pages draw these same figures."""
