@@ -1,0 +1,126 @@
+"""Checks that the parts of a hierarchy agree with each other and keep within the limits."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hci_core.errors import HierarchyError
+from hci_core.hierarchy.parts import (
+    INTERACTION_KINDS,
+    MAX_CHILDREN,
+    MAX_CRITERIA,
+    RULE_KINDS,
+    Criterion,
+    Group,
+    fits,
+)
+from hci_core.hierarchy.values import did_you_mean
+
+if TYPE_CHECKING:
+    from hci_core.hierarchy.tree import Hierarchy
+
+Faults = Iterator[tuple[tuple[str, ...], str]]  # The keys of the entry at fault, and the message.
+
+
+def check(hierarchy: "Hierarchy") -> None:
+    """Raise the first fault found."""
+    for keys, message in _faults(hierarchy):
+        raise HierarchyError(message, hierarchy.line(*keys))
+
+
+def _faults(hierarchy: "Hierarchy") -> Faults:
+    if (count := len(hierarchy.criteria)) > MAX_CRITERIA:
+        yield ("tree",), f"The tree has {count} criteria, and the limit is {MAX_CRITERIA}. Leave some out."
+    yield from _roles(hierarchy)
+    for criterion in hierarchy.criteria.values():
+        yield from _curve(criterion)
+    for group in hierarchy.groups.values():
+        yield from _size(group)
+        yield from _weights(group)
+        yield from _rules(group)
+
+
+def _roles(hierarchy: "Hierarchy") -> Faults:
+    target, names = hierarchy.target.column, hierarchy.id
+    if target is not None and target in hierarchy.criteria:
+        yield ("tree", target), f'"{target}" is the target, so it cannot also be a criterion. Take it out of the tree.'
+    if names is not None and names in hierarchy.criteria:
+        yield (
+            ("tree", names),
+            f'"{names}" names the alternatives, so it cannot be a criterion. Take it out of the tree.',
+        )
+    if names is not None and names == target:
+        yield ("id",), f'"{names}" is the target, so it cannot also name the alternatives. Choose another column.'
+    if hierarchy.target.levels is not None and len(hierarchy.target.levels) < 2:
+        yield ("target", "levels"), "The target needs at least two levels. List them from worst to best."
+
+
+def _curve(criterion: Criterion) -> Faults:
+    name, levels = criterion.name, criterion.levels
+    places = [at for at, _ in criterion.points or ()]
+    if len(set(map(_number_or_text, places))) < len(places):
+        yield ("criteria", name, "points"), f'Two points of "{name}" are at the same value. Remove one.'
+    if levels is None:
+        return
+    if criterion.range:
+        yield ("criteria", name, "range"), f'"{name}" has both levels and a range. Keep one of the two.'
+    known = set(map(_number_or_text, levels))
+    used = [("points", at) for at in places]
+    if criterion.missing not in ("typical", "worst"):
+        used.append(("missing", criterion.missing))
+    for key, level in used:
+        if _number_or_text(level) not in known:
+            cure = did_you_mean(level, levels) or f" Use one of: {', '.join(levels)}."
+            yield ("criteria", name, key), f'"{level}" is not among the levels of "{name}".{cure}'
+
+
+def _number_or_text(value: str) -> float | str:
+    try:
+        return float(value) if any(map(str.isdigit, value)) else value
+    except ValueError:
+        return value
+
+
+def _size(group: Group) -> Faults:
+    size = len(group.children)
+    if not fits(group.aggregator, size):
+        roomier = "2-additive" if fits("2-additive", size) else "weighted-sum"
+        yield (
+            ("groups", group.name, "aggregator"),
+            f'"{group.name}" has {size} children, and a {group.aggregator} group takes at most '
+            f'{MAX_CHILDREN[group.aggregator]}. Split it into smaller groups, or set its aggregator to "{roomier}".',
+        )
+
+
+def _not_a_child(name: str, group: Group) -> str:
+    cure = did_you_mean(name, group.children) or f" Use its own children: {', '.join(group.children)}."
+    return f'"{name}" is not a child of "{group.name}".{cure}'
+
+
+def _weights(group: Group) -> Faults:
+    if group.weights is None:
+        return
+    keys = ("groups", group.name, "weights")
+    for name in group.weights:
+        if name not in group.children:
+            yield keys, _not_a_child(name, group)
+    for name in group.children:
+        if name not in group.weights:
+            yield keys, f'"{name}" has no weight. Give every child of "{group.name}" one, or remove the weights.'
+    if not 0 < sum(group.weights.values()) < float("inf"):
+        yield keys, f'The weights of "{group.name}" cannot be rescaled to sum to 1. Use numbers such as 2 and 1.'
+
+
+def _rules(group: Group) -> Faults:
+    for kind in RULE_KINDS:
+        keys = ("groups", group.name, kind)
+        for rule in getattr(group, kind):
+            for name in (rule.first, rule.second):
+                if name not in group.children:
+                    yield keys, _not_a_child(name, group)
+            if rule.first == rule.second:
+                yield keys, f'A rule names "{rule.first}" twice. Name two different children.'
+            if kind == "independent" and rule.strength:
+                yield keys, "Independent children have no interaction. Remove the strength."
+            if kind in INTERACTION_KINDS and group.aggregator == "weighted-sum":
+                cure = "Remove the rule, or make the group 2-additive."
+                yield keys, f'"{group.name}" is a weighted sum, which has no interactions to set with "{kind}". {cure}'

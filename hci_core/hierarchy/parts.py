@@ -1,0 +1,97 @@
+"""What a hierarchy is made of. The field names are the keys of the file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+VERSION = 1
+SHAPES = ("auto", "increasing", "decreasing", "peak", "valley")
+AGGREGATORS = ("2-additive", "weighted-sum", "3-additive", "general")
+TASKS = ("regression", "classification", "ranking")
+BETTER = ("higher", "lower", "neither")
+INTERACTION_KINDS = ("synergy", "redundancy", "independent")
+RULE_KINDS = ("more_important", *INTERACTION_KINDS)
+
+DEFAULT_STRENGTH = 0.1
+MAX_CHILDREN = {"2-additive": 40, "3-additive": 8, "general": 6}
+MAX_CRITERIA = 200
+MAX_DEPTH = 20
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A column of the table, and what is known of its utility."""
+
+    name: str
+    shape: str = "auto"
+    levels: tuple[str, ...] | None = None
+    missing: str = "typical"
+    label: str | None = None
+    unit: str | None = None
+    range: tuple[float, float] | None = None
+    points: tuple[tuple[str, float], ...] | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A statement about two children of one group. `strength` is None where the file gives none."""
+
+    first: str
+    second: str
+    strength: float | None = None
+
+
+@dataclass(frozen=True)
+class Group:
+    """A node that aggregates its children. `weights` are as written, not yet rescaled to sum to 1."""
+
+    name: str
+    children: tuple[str, ...]
+    aggregator: str = "2-additive"
+    weights: dict[str, float] | None = None
+    more_important: tuple[Rule, ...] = ()
+    synergy: tuple[Rule, ...] = ()
+    redundancy: tuple[Rule, ...] = ()
+    independent: tuple[Rule, ...] = ()
+    label: str | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.children))
+
+    def with_children(self, children: Iterable[str]) -> "Group":
+        """This group over other children, with only the settings that still apply."""
+        names = tuple(children)
+        aggregator = next(a for a in (self.aggregator, "2-additive", "weighted-sum") if fits(a, len(names)))
+        rules: dict[str, Any] = {
+            kind: tuple(rule for rule in getattr(self, kind) if rule.first in names and rule.second in names)
+            for kind in RULE_KINDS
+        }
+        if aggregator == "weighted-sum":
+            rules.update(dict.fromkeys(INTERACTION_KINDS, ()))
+        weights = {name: weight for name, weight in (self.weights or {}).items() if name in names}
+        complete = len(weights) == len(names) and any(weights.values())
+        return replace(self, children=names, aggregator=aggregator, weights=weights if complete else None, **rules)
+
+
+@dataclass(frozen=True)
+class Target:
+    """What is to be learned. `column` is None where the table holds nothing to learn from."""
+
+    column: str | None = None
+    task: str | None = None
+    levels: tuple[str, ...] | None = None
+    label: str | None = None
+    unit: str | None = None
+    better: str = "higher"
+
+
+def fits(aggregator: str, n_children: int) -> bool:
+    return n_children <= MAX_CHILDREN.get(aggregator, n_children)
+
+
+def unused_name(wanted: str, taken: Iterable[str | None]) -> str:
+    """`wanted`, numbered if need be so that it differs from every taken name, even in letter case."""
+    used = {name.casefold() for name in taken if name}
+    candidates = (wanted if n == 1 else f"{wanted} {n}" for n in count(1))
+    return next(name for name in candidates if name.casefold() not in used)

@@ -1,0 +1,250 @@
+"""The schema of the hierarchy file: from YAML nodes to the fields of a Hierarchy."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from hci_core.errors import HierarchyError
+from hci_core.hierarchy import values
+from hci_core.hierarchy.parts import (
+    AGGREGATORS,
+    BETTER,
+    RULE_KINDS,
+    SHAPES,
+    TASKS,
+    VERSION,
+    Criterion,
+    Group,
+    Rule,
+    Target,
+)
+from hci_core.hierarchy.syntax import compose, plain, tidy
+from hci_core.hierarchy.values import Entries, did_you_mean, fault, is_blank, line_of
+
+Lines = dict[tuple[str, ...], int]
+Readers = Mapping[str, Callable[[Node], Any]]
+
+SECTIONS = ("version", "tree", "criteria", "groups", "target", "id", "split_by")
+_TREE = "tree: {Overall: [price, quality]}"
+
+
+def read(text: str) -> tuple[dict[str, Any], Lines]:
+    """The fields of the Hierarchy that `text` describes, and the line of each entry."""
+    document = compose(tidy(text))
+    if document is None:
+        raise HierarchyError(f"The hierarchy is empty. Start with a tree, such as {_TREE}.", 1)
+    _check_version(document)
+    sections = values.entries(document, "A hierarchy", _TREE, keys=SECTIONS)
+    if "tree" not in sections:
+        raise fault(document, f'There is no "tree". Add one, such as {_TREE}.')
+    reader = _Reader(sections)
+    return reader.fields(), reader.lines
+
+
+def members(node: Node) -> Iterator[tuple[Node, Node | None]]:
+    """Each child in a group's body, as its name and, for a group, its own body."""
+    for item in node.value if isinstance(node, SequenceNode) else [node]:
+        if isinstance(item, MappingNode):
+            yield from item.value
+        else:
+            yield item, None
+
+
+def _check_version(document: Node) -> None:
+    """Comes first, since a newer file may well hold keys that are unknown here."""
+    for key, node in document.value if isinstance(document, MappingNode) else ():
+        if values.canonical(str(key.value)) != "version" or is_blank(node):
+            continue
+        version = values.number(node, "The version")
+        if version > VERSION:
+            raise fault(node, f"This file is of version {node.value}, from a newer release. Update Choquet Lens.")
+        if version != VERSION:
+            raise fault(node, f'There is no version {node.value}. Write "version: {VERSION}", or remove the line.')
+
+
+class _Reader:
+    def __init__(self, sections: Entries) -> None:
+        self.sections = {name: node for name, (_, node) in sections.items() if name == "tree" or not is_blank(node)}
+        self.lines: Lines = {(name,): line_of(key) for name, (key, _) in sections.items()}
+        self.children: dict[str, tuple[str, ...]] = {}
+        self.leaves: list[str] = []
+
+    def fields(self) -> dict[str, Any]:
+        root = self._root(self.sections["tree"])
+        criteria = self._section("criteria", self.leaves, _CRITERION, "price: {shape: decreasing}")
+        groups = self._section("groups", list(self.children), _GROUP, "Cost: {aggregator: weighted-sum}")
+        columns = {
+            key: values.text(self.sections[key], f'"{key}"') for key in ("id", "split_by") if key in self.sections
+        }
+        return {
+            "root": root,
+            "groups": {name: Group(name, kids, **groups.get(name, {})) for name, kids in self.children.items()},
+            "criteria": {name: _criterion(name, criteria.get(name, {})) for name in self.leaves},
+            "target": self._target(),
+            **columns,
+        }
+
+    def _root(self, node: Node) -> str:
+        tops = [] if isinstance(node, ScalarNode) else list(members(node))
+        if len(tops) != 1 or tops[0][1] is None:
+            raise fault(
+                tops[1][0] if len(tops) > 1 else node,
+                f"The tree needs exactly one group at the top, with everything else indented under it: {_TREE}.",
+            )
+        return self._node(*tops[0])
+
+    def _node(self, key: Node, body: Node | None) -> str:
+        name = values.text(key, "A name in the tree")
+        if ("tree", name) in self.lines:
+            raise fault(key, self._repeat(name, is_group=body is not None))
+        self.lines["tree", name] = line_of(key)
+        if body is None:
+            if key.end_mark.line > key.start_mark.line and not getattr(key, "style", None):
+                raise fault(key, f'"{name}" runs over several lines. Add the missing comma, colon or "- ".')
+            self.leaves.append(name)
+            return name
+        if not body.value:
+            raise fault(key, f'The group "{name}" is empty. List its criteria, or remove the colon if it is a column.')
+        if isinstance(body, ScalarNode):
+            raise fault(key, f'The children of "{name}" must be a list: [a, b], or a line "- a" for each.')
+        self.children[name] = ()
+        self.children[name] = tuple(self._node(*member) for member in members(body))
+        return name
+
+    def _repeat(self, name: str, *, is_group: bool) -> str:
+        first = f"first on line {self.lines['tree', name]}"
+        if is_group or name in self.children:
+            return f'The name "{name}" is used twice, {first}. Give the group a name of its own.'
+        return f'The criterion "{name}" is used twice, {first}. A criterion belongs to one group: remove one of them.'
+
+    def _section(self, section: str, names: list[str], readers: Readers, example: str) -> dict[str, dict[str, Any]]:
+        if section not in self.sections:
+            return {}
+        found = {}
+        for name, (key, node) in values.entries(self.sections[section], f'"{section}"', example).items():
+            if name not in names:
+                raise fault(key, self._stranger(name, names))
+            self.lines[section, name] = line_of(key)
+            found[name] = self._settings(node, (section, name), readers, example)
+        return found
+
+    def _stranger(self, name: str, names: list[str]) -> str:
+        if name in self.children:
+            return f'"{name}" is a group. Move its settings under "groups".'
+        if name in self.leaves:
+            return f'"{name}" is a criterion. Move its settings under "criteria".'
+        if name in _CRITERION or name in _GROUP or name in SECTIONS:
+            return f'"{name}" is a setting, but stands where a name from the tree is expected. Check its indentation.'
+        return f'"{name}" has settings but is not in the tree.{did_you_mean(name, names)} Add it, or remove them.'
+
+    def _settings(self, node: Node, keys: tuple[str, ...], readers: Readers, example: str) -> dict[str, Any]:
+        settings = {}
+        found = values.entries(node, f'The settings of "{keys[-1]}"', example, keys=list(readers))
+        for name, (key, value) in found.items():
+            self.lines[(*keys, name)] = line_of(key)
+            if plain(value):
+                settings[name] = readers[name](value)
+        return settings
+
+    def _target(self) -> Target:
+        node = self.sections.get("target")
+        if node is None:
+            return Target()
+        if isinstance(node, ScalarNode):
+            return Target(values.text(node, "The target"))
+        return Target(**self._settings(node, ("target",), _TARGET, "target: {column: price}"))
+
+
+def _criterion(name: str, settings: dict[str, Any]) -> Criterion:
+    if "levels" in settings:
+        settings.setdefault("shape", "increasing")
+    missing = settings.get("missing", "")
+    if values.canonical(missing) in ("typical", "worst") and missing not in settings.get("levels", ()):
+        settings["missing"] = values.canonical(missing)
+    return Criterion(name, **settings)
+
+
+def _levels(node: Node) -> tuple[str, ...]:
+    levels: dict[str, None] = {}
+    for item in values.items(node, '"levels"', "[low, medium, high]"):
+        level = values.text(item, "A level")
+        if level in levels:
+            raise fault(item, f'The level "{level}" is listed twice. List each once, from worst to best.')
+        levels[level] = None
+    return tuple(levels)
+
+
+def _range(node: Node) -> tuple[float, float]:
+    ends = [values.number(end, "An end of the range") for end in values.items(node, '"range"', "[100, 700]")]
+    if len(ends) != 2:
+        raise fault(node, "A range is two numbers, with a point for decimals and no other separator: [0.5, 1200].")
+    if ends[0] >= ends[1]:
+        raise fault(node, 'A range runs from the smaller number to the larger. If less is better, say so in "shape".')
+    return ends[0], ends[1]
+
+
+def _points(node: Node) -> tuple[tuple[str, float], ...]:
+    found = values.entries(node, '"points"', "{2: 0, 4: 0.9, 5: 1}")
+    if len(found) < 2:
+        raise fault(node, "A curve needs at least two points, such as {2: 0, 5: 1}.")
+    return tuple((at, values.share(value, f'The utility at "{at}"')) for at, (_, value) in found.items())
+
+
+def _weights(node: Node) -> dict[str, float]:
+    found = values.entries(node, '"weights"', "{price: 2, quality: 1}")
+    written = {name: values.percent_or_number(value, f'The weight of "{name}"') for name, (_, value) in found.items()}
+    for name, (weight, _) in written.items():
+        if weight < 0:
+            raise fault(found[name][1], f'The weight of "{name}" is negative. If less is better, say so in "shape".')
+    if len({is_percent for weight, is_percent in written.values() if weight}) > 1:
+        raise fault(node, "Some weights are percentages and some are not. Write them all the same way.")
+    return {name: weight for name, (weight, _) in written.items()}
+
+
+def _rules(node: Node) -> tuple[Rule, ...]:
+    listed = values.items(node, "Rules", "[[safety, comfort]]")
+    if all(isinstance(item, ScalarNode) for item in listed):
+        listed = [node]
+    return tuple(map(_rule, listed))
+
+
+def _rule(node: Node) -> Rule:
+    parts = values.items(node, "A rule", "[safety, comfort]")
+    if len(parts) not in (2, 3):
+        raise fault(node, "A rule is two names and, if you wish, a strength: [safety, comfort, 0.2].")
+    strength = values.share(parts[2], "The strength of a rule") if len(parts) == 3 else None
+    return Rule(values.text(parts[0], "A name in a rule"), values.text(parts[1], "A name in a rule"), strength)
+
+
+def _text(what: str) -> Callable[[Node], str]:
+    return lambda node: values.text(node, what)
+
+
+def _one_of(choices: tuple[str, ...], what: str) -> Callable[[Node], str]:
+    return lambda node: values.keyword(node, choices, what)
+
+
+_CRITERION: Readers = {
+    "shape": _one_of(SHAPES, "shape"),
+    "levels": _levels,
+    "missing": _text('"missing"'),
+    "label": _text("The label"),
+    "unit": _text("The unit"),
+    "range": _range,
+    "points": _points,
+}
+_GROUP: Readers = {
+    "aggregator": _one_of(AGGREGATORS, "aggregator"),
+    "weights": _weights,
+    **dict.fromkeys(RULE_KINDS, _rules),
+    "label": _text("The label"),
+}
+_TARGET: Readers = {
+    "column": _text("The target column"),
+    "task": _one_of(TASKS, "task"),
+    "levels": _levels,
+    "label": _text("The label"),
+    "unit": _text("The unit"),
+    "better": _one_of(BETTER, 'value for "better"'),
+}

@@ -1,0 +1,160 @@
+"""The hierarchy: a tree of groups over criteria, with what is known of each."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+
+from hci_core.errors import HierarchyError
+from hci_core.hierarchy import consistency, reading, syntax, writing
+from hci_core.hierarchy.parts import MAX_DEPTH, Criterion, Group, Target, unused_name
+from hci_core.hierarchy.values import did_you_mean
+
+
+@dataclass(frozen=True, repr=False)
+class Hierarchy:
+    """A tree of criteria. Two are equal when they mean the same, whatever their comments and layout.
+
+    `groups` holds every group, root first and depth first; `criteria` holds every leaf, in tree order.
+    """
+
+    root: str
+    groups: dict[str, Group]
+    criteria: dict[str, Criterion]
+    target: Target = field(default_factory=Target)
+    id: str | None = None
+    split_by: str | None = None
+    # Not arguments, so that a copy made with `dataclasses.replace` never keeps a text that says something else.
+    _text: str | None = field(default=None, init=False, compare=False)
+    _lines: reading.Lines = field(default_factory=dict, init=False, compare=False)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Hierarchy":
+        """Read a hierarchy file, in any usual encoding."""
+        try:
+            with Path(path).open("rb") as file:
+                data = file.read(syntax.MAX_SIZE + 1)
+        except OSError as error:
+            raise HierarchyError(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
+        return cls.from_yaml(data)
+
+    @classmethod
+    def from_yaml(cls, text: str | bytes) -> "Hierarchy":
+        """Read the text of a hierarchy file. A fault raises HierarchyError, with its line."""
+        text = syntax.decode(text)
+        fields, lines = reading.read(text)
+        hierarchy = cls(**fields)
+        object.__setattr__(hierarchy, "_text", text)
+        object.__setattr__(hierarchy, "_lines", lines)
+        consistency.check(hierarchy)
+        hierarchy._walk({name: group.children for name, group in hierarchy.groups.items()}, hierarchy.root)
+        return hierarchy
+
+    @classmethod
+    def of_columns(cls, names: Iterable[str]) -> "Hierarchy":
+        """All the columns under one root, which is a weighted sum if they are too many for a 2-additive group."""
+        columns = [str(name) for name in names]
+        root = unused_name("Overall", columns)
+        return cls(root, {}, {}).regrouped({root: columns})
+
+    def to_yaml(self) -> str:
+        """The text that this was read from, comments included; else text written from its meaning."""
+        return writing.write(self) if self._text is None else self._text
+
+    def flat(self) -> "Hierarchy":
+        """The same criteria directly under the root, with no settings for groups."""
+        return replace(self, groups={}).regrouped({self.root: list(self.criteria)})
+
+    def regrouped(self, children: Mapping[str, Sequence[str]]) -> "Hierarchy":
+        """The same criteria and target under another tree, given as the children of each group.
+
+        A group that keeps its name keeps the settings that still apply to it.
+        """
+        below = {name for names in children.values() for name in names}
+        tops = [name for name in children if name not in below]
+        if len(tops) != 1:
+            raise HierarchyError("The tree needs exactly one group at the top, with a name that no column has.")
+        nodes = self._walk(children, tops[0])
+        if stray := [name for name in children if name not in nodes]:
+            raise HierarchyError(f'The group "{stray[0]}" lies inside itself. Put it under the top group.')
+        groups = {n: self.groups.get(n, Group(n, ())).with_children(children[n]) for n in nodes if n in children}
+        criteria = {n: self.criteria.get(n, Criterion(n)) for n in nodes if n not in children}
+        hierarchy = replace(self, root=tops[0], groups=groups, criteria=criteria)
+        consistency.check(hierarchy)
+        return hierarchy
+
+    def _walk(self, children: Mapping[str, Sequence[str]], root: str) -> list[str]:
+        """The names under `root`, depth first. Refuses what is no tree, or too deep a one."""
+        seen: dict[str, None] = {}
+        waiting = [(root, 1)]
+        while waiting:
+            name, depth = waiting.pop()
+            if name in seen:
+                raise HierarchyError(f'"{name}" is in the tree twice. Give each group and column a name of its own.')
+            if not name.strip():
+                raise HierarchyError("A column or group has no name. Give it one.")
+            if name in children and not children[name]:
+                raise HierarchyError(f'The group "{name}" is empty. Give it at least one criterion.')
+            if depth > MAX_DEPTH:
+                raise HierarchyError(syntax.TOO_DEEP, self.line("tree", name))
+            seen[name] = None
+            waiting += [(child, depth + 1) for child in reversed(children.get(name, ()))]
+        return list(seen)
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """Every name, root first and depth first."""
+        return self._subtree(self.root)
+
+    def _subtree(self, name: str) -> tuple[str, ...]:
+        return (name, *(node for child in self.children(name) for node in self._subtree(child)))
+
+    def _part(self, name: str) -> Group | Criterion:
+        part = self.groups.get(name) or self.criteria.get(name)
+        if part is None:
+            raise HierarchyError(f'"{name}" is not in the tree.{did_you_mean(name, [*self.groups, *self.criteria])}')
+        return part
+
+    def children(self, name: str) -> tuple[str, ...]:
+        """A group's children; none for a criterion."""
+        part = self._part(name)
+        return part.children if isinstance(part, Group) else ()
+
+    def parent(self, name: str) -> str | None:
+        """The group that holds a node; None for the root."""
+        self._part(name)
+        return next((group.name for group in self.groups.values() if name in group.children), None)
+
+    def path(self, name: str) -> tuple[str, ...]:
+        """The names from the root down to a node, both included."""
+        parent = self.parent(name)
+        return (name,) if parent is None else (*self.path(parent), name)
+
+    def leaves(self, name: str) -> tuple[str, ...]:
+        """The criteria under a node, in tree order; a criterion is its own leaf."""
+        return tuple(node for node in self._subtree(name) if node in self.criteria)
+
+    def label(self, name: str) -> str:
+        """What to call a node in front of people."""
+        return self._part(name).label or name.replace("_", " ").strip() or name
+
+    def line(self, *keys: str) -> int | None:
+        """The line of an entry, such as ("criteria", "boot", "range"), or of the nearest thing that the text has."""
+        places = [keys[:end] for end in range(len(keys), 0, -1)]
+        if len(keys) > 1 and keys[0] in ("criteria", "groups"):
+            places.insert(-1, ("tree", keys[1]))
+        return next((self._lines[place] for place in places if place in self._lines), None)
+
+    def fingerprint(self) -> str:
+        """A hash of the meaning, the same in every process."""
+        parts: list[Group | Criterion | Target] = [*self.groups.values(), *self.criteria.values(), self.target]
+        meaning = json.dumps([self.root, *map(asdict, parts), self.id, self.split_by], sort_keys=True)
+        return hashlib.sha256(meaning.encode()).hexdigest()
+
+    def __hash__(self) -> int:
+        return hash((self.nodes, self.target))
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy {self.root!r}: {len(self.criteria)} criteria, {len(self.groups)} groups>"

@@ -1,0 +1,100 @@
+"""From a hierarchy to YAML, laid out as a person would write it."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from hci_core.hierarchy.parts import Criterion, Group, Rule, Target
+
+if TYPE_CHECKING:
+    from hci_core.hierarchy.tree import Hierarchy
+
+WIDTH = 72
+
+_PLAIN = re.compile(r"(?:[\w$€£°(]|-\d)(?:[\w$€£°()./+%&² -]*[\w$€£°()./+%²-])?")
+_OTHER_READERS_RETYPE = re.compile(r"yes|no|on|off|true|false|null|0\d+", re.IGNORECASE)
+
+
+def quote(text: str) -> str:
+    """`text` as a scalar that reads back unchanged, as a key or a value, in block or flow style."""
+    if _PLAIN.fullmatch(text) and not _OTHER_READERS_RETYPE.fullmatch(text):
+        return text
+    return '"' + "".join(map(_escape, text)) + '"'
+
+
+def _escape(char: str) -> str:
+    if char in '"\\':
+        return "\\" + char
+    return char if char.isprintable() else char.encode("unicode_escape").decode()
+
+
+def flow(value: Any) -> str:
+    """Text, a number, a rule, or lists and mappings of them, on one line."""
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, Rule):
+        return flow([value.first, value.second, *([] if value.strength is None else [value.strength])])
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(flow, value)) + "]"
+    return repr(float(value)).removesuffix(".0")
+
+
+def entry_lines(keys: tuple[str, ...], value: Any) -> list[str]:
+    """The entry at `keys`, unindented: sections and long settings as blocks, the rest on one line."""
+    line = f"{quote(keys[-1])}: {flow(value)}"
+    is_section = keys in (("criteria",), ("groups",))
+    if not (isinstance(value, Mapping) and (is_section or len(line) > WIDTH)):
+        return [line]
+    inner = [line for key, item in value.items() for line in entry_lines((*keys, key), item)]
+    return [f"{quote(keys[-1])}:", *(f"  {line}" for line in inner)]
+
+
+def settings_of(part: Criterion | Group | Target) -> dict[str, Any]:
+    """The settings that a file must state for this part: those that differ from what is assumed."""
+    assumed = {field.name: field.default for field in fields(part) if field.name not in ("name", "children")}
+    if isinstance(part, Criterion) and part.levels:
+        assumed["shape"] = "increasing"
+    stated = {key: getattr(part, key) for key, default in assumed.items() if getattr(part, key) != default}
+    if "points" in stated:
+        stated["points"] = dict(stated["points"])
+    return stated
+
+
+def sections_of(hierarchy: "Hierarchy") -> dict[str, Any]:
+    """Everything that a file must state beside the tree."""
+    sections = {
+        "criteria": {name: found for name, part in hierarchy.criteria.items() if (found := settings_of(part))},
+        "groups": {name: found for name, part in hierarchy.groups.items() if (found := settings_of(part))},
+        "target": settings_of(hierarchy.target),
+        "id": hierarchy.id,
+        "split_by": hierarchy.split_by,
+    }
+    return {key: value for key, value in sections.items() if value}
+
+
+def tree_lines(
+    hierarchy: "Hierarchy", name: str, *, unfolded: Collection[str] = (), indent: int = 2
+) -> Iterator[tuple[str, str]]:
+    """The lines of a subtree, each with the node that starts it. Groups in `unfolded` get a line for each child."""
+    is_root = name == hierarchy.root
+    start = " " * indent + ("" if is_root else "- ") + quote(name)
+    children = hierarchy.children(name)
+    inline = f"{start}: {flow(children)}"
+    if not children:
+        yield name, start
+    elif name not in unfolded and len(inline) <= WIDTH and not any(map(hierarchy.children, children)):
+        yield name, inline
+    else:
+        yield name, f"{start}:"
+        for child in children:
+            yield from tree_lines(hierarchy, child, unfolded=unfolded, indent=indent + (2 if is_root else 4))
+
+
+def write(hierarchy: "Hierarchy") -> str:
+    lines = ["tree:", *(line for _, line in tree_lines(hierarchy, hierarchy.root))]
+    for key, value in sections_of(hierarchy).items():
+        lines += entry_lines((key,), value)
+    return "\n".join(lines) + "\n"
