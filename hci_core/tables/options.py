@@ -1,0 +1,136 @@
+"""What a user can say about a file in place of the reader's guesses, in Python and on the command line."""
+
+import argparse
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from hci_core.errors import DataError
+from hci_core.tables.text import did_you_mean, quoted
+
+KINDS = ("number", "date", "text")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Overrides of the reader's guesses; None or empty means guess. Rows count from 1, as a spreadsheet shows them."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # 0 where the file has no header
+    transpose: bool | None = None
+    skip_rows: tuple[int, ...] = ()
+    keep_rows: tuple[int, ...] = ()
+    empty_marks: tuple[str, ...] = ()  # in place of the usual ones
+    day_first: bool | None = None
+    types: dict[str, str] = field(default_factory=dict)
+    formats: dict[str, dict[str, Any]] = field(default_factory=dict)  # another table's attrs["formats"]
+
+    def __post_init__(self) -> None:
+        for name in ("skip_rows", "keep_rows", "empty_marks"):
+            value = getattr(self, name)
+            many = isinstance(value, list | tuple | set | range)
+            object.__setattr__(self, name, tuple(value) if many else () if value is None else (value,))
+        for name in ("types", "formats"):
+            object.__setattr__(self, name, getattr(self, name) or {})
+        for name in ("sheet", "encoding", "separator", "decimal"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, None if value is None or value == "" else str(value))
+        object.__setattr__(self, "separator", _SEPARATORS.get(self.separator or "", self.separator))
+        for name, valid, expected in self._checks():
+            if not valid:
+                raise DataError(f"The option {name} must be {expected}, not {getattr(self, name)!r}.")
+
+    def _checks(self) -> list[tuple[str, bool, str]]:
+        def is_row(value: Any, least: int = 1) -> bool:
+            return type(value) is int and value >= least
+
+        separator = self.separator or ","
+        return [
+            ("separator", len(separator) == 1 and separator not in '"\r\n', 'one character, "tab" or "space"'),
+            ("decimal", self.decimal in (None, ".", ","), '"." or ","'),
+            ("header_row", self.header_row is None or is_row(self.header_row, 0), "a row number, or 0 for none"),
+            ("transpose", self.transpose in (None, True, False), "True or False"),
+            ("day_first", self.day_first in (None, True, False), "True or False"),
+            ("skip_rows", all(map(is_row, self.skip_rows)), "row numbers, counted from 1"),
+            ("keep_rows", all(map(is_row, self.keep_rows)), "row numbers, counted from 1"),
+            ("empty_marks", all(isinstance(mark, str) for mark in self.empty_marks), "a list of texts"),
+            (
+                "types",
+                isinstance(self.types, dict) and all(kind in KINDS for kind in self.types.values()),
+                '"number", "date" or "text" for each column',
+            ),
+            (
+                "formats",
+                isinstance(self.formats, dict) and all(map(_is_format, self.formats.values())),
+                'the attrs["formats"] of a table that was read before',
+            ),
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The options as JSON holds them."""
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "ReadOptions":
+        known = [option.name for option in fields(cls)]
+        for name in values:
+            if name not in known:
+                hint = did_you_mean(name, known) or f" The options are {', '.join(known)}."
+                raise DataError(f"{quoted(name)} is not an option for reading a table.{hint}")
+        return cls(**values)
+
+
+def _is_format(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and value.get("kind") in KINDS
+        and value.get("decimal", ".") in (".", ",")
+        and value.get("day_first", True) in (True, False)
+        and isinstance(value.get("unit", ""), str)
+        and isinstance(value.get("empty", []), list)
+        and all(isinstance(mark, str) for mark in value.get("empty", []))
+    )
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Give a command one flag for each guess."""
+    add = parser.add_argument_group("reading the table", "Whatever is left out is guessed.").add_argument
+    add("--sheet", metavar="NAME", help="the workbook's sheet, by name or counted from 1")
+    add("--encoding", metavar="NAME", help="the text encoding, such as utf-8 or cp1250")
+    add("--separator", metavar="CHAR", help='what parts the cells: a character, "tab" or "space"')
+    add("--decimal", metavar="MARK", choices=[".", ","], help='the decimal mark, "." or ","')
+    add("--header-row", metavar="N", type=int, help="the row that names the columns")
+    add("--no-header", dest="header_row", action="store_const", const=0, help="no row names the columns")
+    add("--transpose", action=argparse.BooleanOptionalAction, help="the alternatives are in columns")
+    add("--skip-rows", metavar="ROWS", type=_rows, action="extend", help="rows to leave out, such as 2,40-42")
+    add("--keep-rows", metavar="ROWS", type=_rows, action="extend", help="rows that are data, whatever they look like")
+    add("--empty-mark", metavar="TEXT", dest="empty_marks", action="append", help="what means empty; may be repeated")
+    add("--day-first", action="store_const", const=True, help="01/02/2024 is 1 February")
+    add("--month-first", dest="day_first", action="store_const", const=False, help="01/02/2024 is 2 January")
+    add("--type", metavar="COLUMN=TYPE", dest="types", type=_type, action="append", help="number, date or text")
+
+
+def options_from_flags(namespace: argparse.Namespace) -> ReadOptions:
+    """The options that the flags of `add_flags` were given."""
+    values = {option.name: getattr(namespace, option.name, None) for option in fields(ReadOptions)}
+    return ReadOptions.from_dict(values | {"types": dict(values["types"] or ())})
+
+
+def _rows(text: str) -> list[int]:
+    rows: list[int] = []
+    for part in text.split(","):
+        first, _, last = (end.strip() for end in part.partition("-"))
+        if not (first.isdecimal() and (last or first).isdecimal() and int(first) <= int(last or first) < 10**7):
+            raise argparse.ArgumentTypeError(f"{quoted(text)} is not a list of rows such as 2,40-42")
+        rows.extend(range(int(first), int(last or first) + 1))
+    return rows
+
+
+def _type(text: str) -> tuple[str, str]:
+    column, _, kind = text.rpartition("=")
+    if not column or kind not in KINDS:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not COLUMN=number, COLUMN=date or COLUMN=text")
+    return column, kind

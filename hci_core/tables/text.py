@@ -1,0 +1,102 @@
+"""Cells as text: how they are shown, and when two spellings are the same."""
+
+import datetime as dt
+import difflib
+import re
+import unicodedata
+from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
+_PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", INVISIBLE)
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
+_BOOLEANS = {"true": "yes", "false": "no"}
+
+
+def cell_text(value: Any) -> str:
+    """One cell as a person would write it; "" if it is empty."""
+    if isinstance(value, str):
+        return " ".join(value.split()).strip(INVISIBLE + " ")
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, float | np.floating | Decimal):
+        return str(int(value)) if abs(float(value)) < 1e15 and value == int(value) else str(value)
+    if isinstance(value, dt.datetime | np.datetime64):
+        return pd.Timestamp(value).isoformat(sep=" ").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def text_key(value: Any) -> str:
+    """The key that two spellings of a level or header share: spaces, case, 4 and "4.0", True and "yes"."""
+    key = cell_text(value)
+    key = key.lower() if key.isascii() else unicodedata.normalize("NFKC", key).translate(_PLAIN).casefold()
+    if _DECIMAL.fullmatch(key):
+        return key.rstrip("0").rstrip(".")
+    return _BOOLEANS.get(key, key)
+
+
+def distinct(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    """Each row's code, and the values that the codes stand for. An empty cell has the code -1."""
+    try:
+        codes, values = pd.factorize(series)
+    except (TypeError, NotImplementedError):  # Cells that hold lists have no hash.
+        codes, values = pd.factorize(series.map(cell_text))
+    return codes, values.tolist()
+
+
+def as_text(series: pd.Series) -> pd.Series:
+    """A column as display text, with NaN where it is empty."""
+    codes, values = distinct(series)
+    texts = pd.array([cell_text(value) or None for value in values], dtype="str")
+    return pd.Series(texts.take(codes, allow_fill=True), index=series.index, name=series.name)
+
+
+def find_column(table: pd.DataFrame, name: Hashable) -> Hashable | None:
+    """The label of the column that `name` means: the exact one, or else the first with the same key."""
+    if name in table.columns:
+        return name
+    key = text_key(name)
+    return next((label for label in table.columns if text_key(label) == key), None)
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """The names, where a repeat becomes "name (2)", "name (3)" and so on."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return list(names)
+    last: dict[str, int] = {}
+    result = []
+    for name in names:
+        count = last.get(name, 0) + 1
+        while count > 1 and f"{name} ({count})" in taken:
+            count += 1
+        last[name] = count
+        result.append(name if count == 1 else f"{name} ({count})")
+    return result
+
+
+def quoted(value: Any) -> str:
+    """A cell for use in a message, cut short if it is long."""
+    text = cell_text(value)
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def listed(items: Sequence[Any], most: int = 5) -> str:
+    """The first few items for use in a message, and how many more there are."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def did_you_mean(name: Any, known: Iterable[Any]) -> str:
+    """A question that proposes the nearest known name, after a space; "" if none is near."""
+    by_key = {text_key(other): other for other in known}
+    near = difflib.get_close_matches(text_key(name), by_key, n=1)
+    return f" Did you mean {quoted(by_key[near[0]])}?" if near else ""
