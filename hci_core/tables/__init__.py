@@ -1,21 +1,36 @@
 """Files in, typed columns out."""
 
 from hci_core.tables.cells import as_numbers, column_kind
+from hci_core.tables.choices import ChoiceLayout, find_choices, unfold_choices
 from hci_core.tables.notes import Note, Suggestions
 from hci_core.tables.options import ReadOptions, add_flags, options_from_flags
+from hci_core.tables.pairs import read_pairs
+from hci_core.tables.preview import ColumnProfile, alternative_names, profile
+from hci_core.tables.reading import Reading, read, read_table
 from hci_core.tables.scales import familiar_order
-from hci_core.tables.text import as_text, find_column, text_key
+from hci_core.tables.text import as_text, find_column, require_column, text_key
 
 __all__ = [
+    "ChoiceLayout",
+    "ColumnProfile",
     "Note",
     "ReadOptions",
+    "Reading",
     "Suggestions",
     "add_flags",
+    "alternative_names",
     "as_numbers",
     "as_text",
     "column_kind",
     "familiar_order",
+    "find_choices",
     "find_column",
     "options_from_flags",
+    "profile",
+    "read",
+    "read_pairs",
+    "read_table",
+    "require_column",
     "text_key",
+    "unfold_choices",
 ]

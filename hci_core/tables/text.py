@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hci_core.errors import DataError
+
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
 _PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", INVISIBLE)
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
@@ -63,6 +65,15 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable | None:
         return name
     key = text_key(name)
     return next((label for label in table.columns if text_key(label) == key), None)
+
+
+def require_column(table: pd.DataFrame, name: Hashable) -> Hashable:
+    """As `find_column`, but a missing column is an error."""
+    label = find_column(table, name)
+    if label is None:
+        hint = did_you_mean(name, table.columns) or f" It has {listed(list(map(quoted, table.columns)), 10)}."
+        raise DataError(f"The table has no column {quoted(name)}.{hint}")
+    return label
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

@@ -1,0 +1,209 @@
+"""Turning columns of cells into numbers, dates and levels, and saying where that took a guess."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.tables.cells import Cells
+from hci_core.tables.marks import empty_among_words, yes_or_no
+from hci_core.tables.notes import Note
+from hci_core.tables.numbers import matches, unit_key
+from hci_core.tables.options import ReadOptions
+from hci_core.tables.text import listed, quoted, text_key
+
+Format = dict[str, Any]
+_MARK_NAMES = {".": "point", ",": "comma"}
+
+
+@dataclass
+class Column:
+    """A column on its way in. `before` is how the training table's column of this name was read."""
+
+    name: str
+    cells: Cells
+    asked: str | None
+    before: Format
+
+    @property
+    def kind(self) -> str:
+        return self.asked or self.before.get("kind") or self.cells.kind
+
+
+class Converter:
+    """Reads the columns of one file, so that what one column proves settles the doubtful cells of another."""
+
+    def __init__(self, columns: list[Column], options: ReadOptions, notes: list[Note], place: str = "row") -> None:
+        """`options` hold the user's own choices, and the separator. `place` is what the file's rows are called."""
+        self.options, self.notes, self.place = options, notes, place
+        marks = [(column, column.cells.numbers.marks) for column in columns if column.kind == "number"]
+        orders = [(column, column.cells.dates.orders) for column in columns if column.kind == "date"]
+        self.proofs = {"decimal": marks, "day_first": orders}
+
+    def convert(self, column: Column) -> tuple[Any, Format]:
+        """The column's values, and how they were read."""
+        read = {"number": self._numbers, "date": self._dates, "text": self._text}[column.kind]
+        values, format = read(column)
+        marks = {"empty": list(self.options.empty_marks)} if self.options.empty_marks else {}
+        return values, {"kind": column.kind} | format | marks
+
+    def _settle(self, option: str, column: Column, proven: set) -> Any:
+        """The convention of a column: as asked, as it proves, as in training, or as the other columns prove."""
+        if getattr(self.options, option) is not None:
+            return getattr(self.options, option)
+        if proven:
+            return next(iter(proven)) if len(proven) == 1 else None
+        proofs = self.proofs[option]
+        in_file = set().union(*(proof for _, proof in proofs))
+        as_before = all(proof <= {other.before[option]} for other, proof in proofs if option in other.before)
+        if option in column.before and as_before:
+            return column.before[option]
+        return in_file.pop() if len(in_file) == 1 else None
+
+    def _numbers(self, column: Column) -> tuple[np.ndarray, Format]:
+        cells, numbers = column.cells, column.cells.numbers
+        unit, good = cells.unit
+        settled = self._settle("decimal", column, numbers.marks)
+        decimal = settled or self._guess_decimal(column)
+        values = np.where(good, numbers.values(decimal), np.nan)
+        if len(numbers.marks | {decimal}) > 1:
+            other = np.isnan(numbers.point if decimal == "." else numbers.comma) & good
+            if other.any():
+                shown = f"{self._where(cells, other)}, read as {values[other][0]:.12g}"
+                self._warn(column, f"mixes decimal points and commas: {shown}.", "decimal")
+        if decimal == "," and (numbers.point != numbers.comma)[good].any():
+            self._tell(column, "has decimal commas.", "decimal")
+        self._report_empty(column, good, f"a number in {unit}" if unit else "a number")
+        self._check_unit(column, unit, values)
+        rows = values[cells.codes]
+        whole = bool(np.all(np.abs(rows) < 2**53) and np.all(rows == np.round(rows)))
+        format = {"decimal": decimal} | ({"unit": unit} if unit else {})
+        return rows.astype(np.int64) if whole else rows, format
+
+    def _guess_decimal(self, column: Column) -> str:
+        """Choose between the readings of "1,234" when nothing in the file does."""
+        cells, doubtful = column.cells, column.cells.numbers.ambiguous
+        if not doubtful.any():
+            return "."
+        with_point = matches(cells.texts, r"\.")[doubtful].all()
+        # In "950, 1.200, 12.000" the groups are thousands; a program that wrote decimals would have written 950.000.
+        whole = cells.unit[1] & ~doubtful & (np.abs(cells.numbers.point) >= 100)
+        grouped = whole.any() and matches(cells.texts, r"[.,]\d\d0\b")[doubtful].any()
+        european = self.options.separator == ";"
+        if with_point:
+            decimal = "," if grouped and european else "."
+        else:
+            decimal = "," if european and not whole.any() else "."
+        if not with_point or grouped or european or column.before.get("decimal") == ",":
+            first = int(doubtful.argmax())
+            chosen, other = (cells.numbers.values(mark)[first] for mark in (decimal, ".,".replace(decimal, "")))
+            self._warn(
+                column,
+                f"has {self._where(cells, doubtful, 1)}, which was read as {chosen:g} with a decimal "
+                f"{_MARK_NAMES[decimal]}. If it means {other:g}, choose the other decimal mark.",
+                "decimal",
+            )
+        return decimal
+
+    def _check_unit(self, column: Column, unit: str, values: np.ndarray) -> None:
+        before = column.before.get("unit")
+        known = values[np.isfinite(values)]
+        if before and unit and unit_key(before) != unit_key(unit):
+            self._warn(column, f"is in {unit}, but was in {before} in training. It was not converted.")
+        elif before == "%" and not unit and known.any() and np.abs(known).max() <= 1:
+            self._warn(column, "seems to hold fractions, but held percentages in training (25 for 25%).")
+        elif unit == "%" and column.before and not before:
+            self._warn(column, "has percent signs that it lacked in training. 25% was read as 25, not as 0.25.")
+        elif unit:
+            self._tell(column, f"is in {unit}; the figures were kept as written.", "types")
+
+    def _dates(self, column: Column) -> tuple[np.ndarray, Format]:
+        cells, dates = column.cells, column.cells.dates
+        day_first = self._settle("day_first", column, dates.orders)
+        if day_first is None:
+            day_first = True
+            if dates.ambiguous.any() and not dates.orders:
+                shown = f"{self._where(cells, dates.ambiguous, 1)}, which was read with the day first"
+                self._warn(column, f"has {shown}. If the month comes first, say so.", "day_first")
+        if dates.orders - {day_first}:
+            other = np.isnat(dates.day_first if day_first else dates.month_first) & dates.found
+            shown = f"was read with the {'day' if day_first else 'month'} first, except for {self._where(cells, other)}"
+            self._warn(column, f"{shown}.", "day_first")
+        self._report_empty(column, dates.found, "a date")
+        format = {"day_first": day_first} if dates.orders or dates.ambiguous.any() else {}
+        return dates.values(day_first)[cells.codes], format
+
+    def _report_empty(self, column: Column, good: np.ndarray, expected: str) -> None:
+        cells = column.cells
+        strays = cells.filled & ~good
+        if strays.any():
+            shown = self._where(cells, strays)
+            self._warn(column, f"has {shown}, where {expected} is expected. That was read as empty.", "types")
+        marked = ~cells.filled & ~cells.among({""})
+        none = marked & cells.among({"none"} - cells.marks)
+        if none.any():
+            self._warn(column, f"has {self._where(cells, none)}. That was read as empty; if it means 0, write 0.")
+        self._tell_marks(column, marked & ~none)
+        if not cells.filled.any():
+            self._tell(column, "is empty.")
+
+    def _tell_marks(self, column: Column, marked: np.ndarray) -> None:
+        if marked.any():
+            marks = listed([quoted(text) for text in dict.fromkeys(column.cells.texts.filter(marked).to_pylist())])
+            count = column.cells.counts[marked].sum()
+            cells = "1 cell" if count == 1 else f"{count:,} cells"
+            self._tell(column, f"has {marks} in {cells}, read as empty.", "empty_marks")
+
+    def _text(self, column: Column) -> tuple[Any, Format]:
+        cells = column.cells
+        texts = cells.texts.to_pylist()
+        keys = list(map(text_key, texts))
+        present = dict.fromkeys(keys).keys()
+        marks = {""} | (cells.marks or empty_among_words(present) - set(column.before.get("levels", ())))
+        levels = [key for key in present if key not in marks]
+        answers = yes_or_no(levels, expected=column.before.get("yes_no") is True) if len(levels) < 20 else None
+        commonest = np.argsort(-cells.counts, kind="stable").tolist()
+        spelling: dict[str, str | None] = {keys[cell]: texts[cell] for cell in reversed(commonest)}
+        spelling |= (answers or {}) | dict.fromkeys(marks)
+        shown = [spelling[key] for key in keys]
+        changed = [
+            f"{quoted(old)} as {quoted(new)}" for old, new in zip(texts, shown, strict=True) if new and old != new
+        ]
+        if changed:
+            self._tell(column, f"was made uniform by reading {listed(list(dict.fromkeys(changed)), 3)}.")
+        self._tell_marks(column, np.array([bool(old) and not new for old, new in zip(texts, shown, strict=True)]))
+        if not column.asked and not column.before:
+            self._explain_text(column)
+        kept = sorted({"na", "-", "--", "---"}.intersection(levels))
+        format: Format = ({"yes_no": True} if answers else {}) | ({"levels": kept} if kept else {})
+        return pd.array(shown, dtype="str").take(cells.codes), format
+
+    def _explain_text(self, column: Column) -> None:
+        """Say why a column that is mostly numbers was kept as text."""
+        cells = column.cells
+        if not cells.filled.any() or not cells.looks_numeric or cells.are_steps:
+            return
+        others = cells.filled & ~cells.unit[1]
+        if cells.are_codes:
+            self._tell(column, "holds codes whose digits a number would lose, so it was kept as text.", "types")
+        elif others.any() and 2 * cells.counts[cells.numbers.found].sum() >= cells.counts[cells.filled].sum():
+            units = Counter(cells.numbers.units[cells.numbers.found])
+            what = (
+                "different units" if cells.numbers.found[others].all() and len(units) > 1 else "numbers with other text"
+            )
+            shown = f"mixes {what}, such as {self._where(cells, others, 2)}, so it was kept as text"
+            self._warn(column, f"{shown}. Correct those cells, or set its type to number to leave them empty.", "types")
+
+    def _where(self, cells: Cells, which: np.ndarray, most: int = 3) -> str:
+        """The first few of these cells, each with its row."""
+        rows = np.flatnonzero(which[cells.codes])
+        places = [f"{quoted(cells.text(cells.codes[row]))} in {self.place} {cells.index[row]}" for row in rows[:most]]
+        return listed(places + [f"{len(rows) - most:,} more"] * (len(rows) > most > 1))
+
+    def _tell(self, column: Column, text: str, option: str | None = None) -> None:
+        self.notes.append(Note(f"{quoted(column.name)} {text}", option=option))
+
+    def _warn(self, column: Column, text: str, option: str | None = None) -> None:
+        self.notes.append(Note(f"{quoted(column.name)} {text}", warning=True, option=option))

@@ -1,0 +1,105 @@
+"""Delimited text to a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from hci_core.errors import DataError
+from hci_core.tables.limits import check_shape
+from hci_core.tables.numbers import is_number
+
+_CHUNK_CELLS = 50_000
+
+
+def declared_separator(text: str) -> str | None:
+    """The separator in the "sep=;" line that Excel understands."""
+    found = re.match(r'"?sep=([^\r\n"])"?[\r\n]', text)
+    return found[1] if found else None
+
+
+def guess_separator(text: str) -> str:
+    """The separator that parts most rows into the same number of cells. A comma loses ties: it is also a decimal."""
+    sample = text[:100_000]
+    fits = {separator: _fit(sample, separator) for separator in "\t;|,"}
+    best = max(fits.values())
+    if best < 0.5:
+        rows = _sample_rows(sample, " ")
+        if _fit(sample, " ") > 0.9 and sum(map(is_number, rows[-1])) >= max(len(rows[-1]) - 1, 2):
+            return " "
+    lines = sample.splitlines()[:200]
+    if lines[1:] and "," not in lines[0] and all(is_number(line) for line in lines[1:] if line):
+        return ";"  # One column of numbers, whose commas are their own.
+    return next(separator for separator, fit in fits.items() if fit >= 0.9 * best) if best else ","
+
+
+def _fit(sample: str, separator: str) -> float:
+    rows = _sample_rows(sample, separator)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    # A quote left inside a cell shows that the row was parted in the wrong places.
+    broken = sum(any(cell.count('"') == 1 and cell.endswith('"') for cell in row) for row in rows)
+    in_header = any(separator in line for line in sample.splitlines()[: max(len(rows) // 2, 1)])
+    regular = 0.5 * max(widths.values()) + 0.5 * widths.total()
+    return (regular - 0.2 * broken) / len(rows) * (1 if in_header else 0.5)
+
+
+def _sample_rows(sample: str, separator: str) -> list[list[str]]:
+    try:
+        rows = (row for row in _reader(sample, separator, strict=False) if any(row))
+        return list(islice(rows, 200))
+    except csv.Error:
+        return []
+
+
+def _reader(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    if separator == " ":
+        lines = (line.strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def split_cells(text: str, separator: str) -> pd.DataFrame:
+    """The cells as text, indexed by row number. A short row has NaN where it has no cell at all."""
+    text = text.replace("\r\r\n", "\n")
+    try:
+        chunks = _chunks(text, separator, strict=True)
+    except DataError:
+        chunks = _chunks(text, separator, strict=False)
+        if any("\n" in cell or "\r" in cell for chunk in chunks for cell in chunk.flatten().to_pylist()):
+            raise  # A quote that swallows rows; one that only sits oddly in its cell does no harm.
+    rows = pa.concat_arrays(chunks)
+    starts, widths = rows.offsets.to_numpy()[:-1], rows.value_lengths().to_numpy()
+    columns = {
+        column: pd.array(rows.values.take(pa.array(starts + column, mask=widths <= column)), dtype="str")
+        for column in range(widths.max(initial=0))
+    }
+    return pd.DataFrame(columns, index=np.arange(1, len(rows) + 1))
+
+
+def _chunks(text: str, separator: str, *, strict: bool) -> list[pa.Array]:
+    """The rows, packed a few at a time, since Python's own strings take ten times the memory."""
+    kind = pa.large_list(pa.large_string())
+    chunks, rows, count, width = [], [], 0, 1
+    try:
+        for count, row in enumerate(_reader(text, separator, strict=strict), 1):
+            rows.append(row)
+            width = max(width, len(row))
+            if len(rows) * width > _CHUNK_CELLS:
+                check_shape(count, width)
+                chunks.append(pa.array(rows, kind))
+                rows = []
+    except csv.Error:
+        raise DataError(
+            f'Row {count + 1} has a quotation mark (") that is not closed, or a cell that is far too long. Correct '
+            "that cell."
+        ) from None
+    check_shape(count, width)
+    return [*chunks, pa.array(rows, kind)]

@@ -1,0 +1,138 @@
+"""Preferences between named alternatives: a table with one pair a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+
+import pandas as pd
+
+from hci_core.errors import DataError
+from hci_core.tables.marks import yes_or_no
+from hci_core.tables.preview import alternative_names
+from hci_core.tables.text import as_text, did_you_mean, listed, quoted, require_column, text_key
+
+Pair = tuple[Hashable, Hashable]
+
+_BETTER = r"better|best|winner|won|preferred|chosen|selected|meilleur|besser|mejor"
+_WORSE = (
+    r"worse|worst|loser|lost|rejected|other|(?:not|less|non)[ -]?(?:preferred|chosen|selected)|pire|schlechter|peor"
+)
+_TIE = r"(?:about |is )?(?:ties?|tied|equal|equally good|same|draw|indifferent|indifference)\??|[=~≈]"
+_VERDICT = r"relation|result|outcome|answer|verdict|preference|choice"
+
+
+def read_pairs(
+    pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None
+) -> tuple[list[Pair], list[Pair]]:
+    """The (better, worse) pairs and the ties that `pair_table` names, as index labels of `table`.
+
+    Without an id column, alternatives go by their row number, counted from 1.
+    """
+    pair_table = _with_lost_row(pair_table, table, id_column)
+    first, second, verdict = _columns(pair_table)
+    rows = _Rows(table, id_column)
+    answers = as_text(pair_table[verdict]).fillna("") if verdict is not None else [""] * len(pair_table)
+    asks_tie = bool(re.fullmatch(_TIE, _header_key(verdict)))
+    names = (as_text(pair_table[column]).fillna("") for column in (first, second))
+    pairs: list[Pair] = []
+    ties: list[Pair] = []
+    for number, (one, other, answer) in enumerate(zip(*names, answers, strict=True), 1):
+        pair = rows.find(one, number), rows.find(other, number)
+        if pair[0] == pair[1]:
+            raise DataError(f"Pair {number} compares {quoted(one)} with itself. Correct or remove it.")
+        sign = _sign(answer, one, other, asks_tie)
+        if sign is None:
+            raise DataError(
+                f"Pair {number} has {quoted(answer)} under {quoted(verdict)}. Write "
+                + ('"yes" for a tie, and "no" otherwise.' if asks_tie else 'the name of the better one, or "tie".')
+            )
+        (pairs if sign else ties).append(pair if sign >= 0 else (pair[1], pair[0]))
+    if not pairs and not ties:
+        raise DataError("The table of pairs has no rows. Give one pair a row: the better name, then the worse.")
+    return pairs, ties
+
+
+def _header_key(name: Hashable) -> str:
+    return re.sub(r" (?:name|id|alternative|option)$", "", text_key(name).replace("_", " "))
+
+
+def _with_lost_row(pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None) -> pd.DataFrame:
+    """A list of names without a header is all words, so the reader may have taken its first pair for one."""
+    known = set(map(text_key, alternative_names(table, id_column)))
+    if pair_table.shape[1] < 2 or not known.issuperset(map(text_key, pair_table.columns[:2])):
+        return pair_table
+    if all(isinstance(name, int) for name in pair_table.columns):
+        return pair_table
+    lost = [None if re.fullmatch(r"Column \d+", str(name)) else name for name in pair_table.columns]
+    return pd.DataFrame([lost, *pair_table.astype(object).to_numpy().tolist()]).add_prefix("Column ")
+
+
+def _columns(pair_table: pd.DataFrame) -> tuple[Hashable, Hashable, Hashable | None]:
+    """The two columns of names, and the one that says how each pair came out, if there is one."""
+
+    def headed(words: str) -> Hashable | None:
+        return next((name for name in pair_table.columns if re.fullmatch(words, _header_key(name))), None)
+
+    better, worse, verdict = headed(_BETTER), headed(_WORSE), headed(_TIE) or headed(_VERDICT)
+    if better is not None and worse is not None:
+        return better, worse, verdict
+    rest = [name for name in pair_table.columns if name not in (better, worse, verdict)]
+    if better is not None and len(rest) >= 2:  # As in "left, right, winner".
+        return rest[0], rest[1], better
+    sides = [
+        name for name in (better, *rest[: 2 if better is None and worse is None else 1], worse) if name is not None
+    ]
+    if len(sides) < 2:
+        raise DataError('A table of pairs needs two columns of names, such as "better" and "worse".')
+    if verdict is None:
+        marked = (
+            name for name in rest[2:] if as_text(pair_table[name]).str.fullmatch(_TIE + "|[<>]", case=False).any()
+        )
+        verdict = next(marked, None)
+    return sides[0], sides[1], verdict
+
+
+def _sign(answer: str, one: str, other: str, asks_tie: bool) -> int | None:
+    """1 if the first is better, -1 if the second is, 0 for a tie, None if the answer says none of these."""
+    key = text_key(answer)
+    if asks_tie:
+        said = (yes_or_no([key], expected=True) or {}).get(key)
+        return 0 if said == "yes" or key == "x" or re.fullmatch(_TIE, key) else 1 if said or not key else None
+    if key in (text_key(one), text_key(other)):
+        return 1 if key == text_key(one) else -1
+    if re.fullmatch(_TIE, key):
+        return 0
+    return (
+        1 if key in ("", ">", "better", "first", "left") else -1 if key in ("<", "worse", "second", "right") else None
+    )
+
+
+class _Rows:
+    """Finds a row by its name, however that is spelled."""
+
+    def __init__(self, table: pd.DataFrame, id_column: Hashable | None) -> None:
+        self.labels = table.index.tolist()
+        self.names = alternative_names(table, id_column).tolist()
+        self.by_name = id_column is not None
+        given = as_text(table[require_column(table, id_column)]) if self.by_name else range(1, len(table) + 1)
+        self.rows: dict[str, list[int]] = defaultdict(list)
+        for row, (name, shown) in enumerate(zip(given, self.names, strict=True)):
+            for key in {text_key(name), text_key(shown), text_key(f"{name} (1)" if name == shown else shown)}:
+                self.rows[key].append(row)
+
+    def find(self, name: str, pair: int) -> Hashable:
+        if not name:
+            raise DataError(f"Pair {pair} lacks a name. Fill it in or remove the pair.")
+        rows = self.rows.get(text_key(name), [])
+        exact = [row for row in rows if self.names[row] == name]
+        if len(rows) > 1 and exact and len({text_key(self.names[row]) for row in rows}) == 1:
+            rows = exact  # Names that differ only in case.
+        if len(rows) == 1:
+            return self.labels[rows[0]]
+        if rows:
+            choices = listed([quoted(f"{name} (1)"), *(quoted(self.names[row]) for row in rows[1:])])
+            raise DataError(
+                f"Pair {pair} names {quoted(name)}, as {len(rows)} rows are called. Write one of {choices}."
+            )
+        hint = did_you_mean(name, self.names) if self.by_name else " Choose the column that names the alternatives."
+        raise DataError(f"Pair {pair} names {quoted(name)}, which is not in the table.{hint or ' Check its spelling.'}")

@@ -1,0 +1,67 @@
+"""A table at a glance: what each column holds, and what each row is called."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.tables.cells import as_numbers, column_kind
+from hci_core.tables.scales import familiar_order
+from hci_core.tables.text import as_text, require_column, unique_names
+
+_BARS = 12
+
+
+@dataclass(frozen=True)
+class ColumnProfile:
+    """`histogram` counts even bins from `minimum` to `maximum` or, for text, the rows of each of the `levels`.
+
+    The levels are the commonest ones, in their own order if they are a familiar scale.
+    """
+
+    name: str
+    kind: str
+    empty: int
+    distinct: int
+    histogram: list[int]
+    minimum: Any = None
+    maximum: Any = None
+    levels: list[str] = field(default_factory=list)
+
+
+def profile(table: pd.DataFrame) -> list[ColumnProfile]:
+    return [_profile(str(name), series) for name, series in table.items()]
+
+
+def _profile(name: str, series: pd.Series) -> ColumnProfile:
+    kind = column_kind(series)
+    if kind == "text":
+        counts = as_text(series).value_counts()
+        levels = counts.index[:_BARS].tolist()
+        levels = familiar_order(levels) or levels
+        empty = len(series) - int(counts.sum())
+        return ColumnProfile(name, kind, empty, len(counts), counts.loc[levels].tolist(), levels=levels)
+    values = as_numbers(series)
+    values = values[~np.isnan(values)]
+    if not len(values):
+        return ColumnProfile(name, kind, len(series), 0, [])
+    low, high = float(values.min()), float(values.max())
+    span = high / 2 - low / 2  # Halved, so that the widest range of floats does not overflow.
+    bins = int(2 * span) + 1 if span < _BARS / 2 and np.all(values == np.round(values)) else _BARS
+    bars = np.minimum(((values / 2 - low / 2) / (span or 1) * bins).astype(int), bins - 1)
+    ends: list[Any] = [low, high]
+    if kind == "date":
+        ends = [pd.Timestamp(np.datetime64(round(end * 86400), "s")) for end in ends]
+    histogram = np.bincount(bars, minlength=bins if span else 1).tolist()
+    return ColumnProfile(name, kind, len(series) - len(values), len(pd.unique(values)), histogram, *ends)
+
+
+def alternative_names(table: pd.DataFrame, id_column: Hashable | None) -> pd.Series:
+    """A name for each row that no other row has: "Fiat (2)" for the second "Fiat", "Row 7" where there is none."""
+    given = [""] * len(table)
+    if id_column is not None:
+        given = as_text(table[require_column(table, id_column)]).fillna("").tolist()
+    names = unique_names([name or f"Row {number}" for number, name in enumerate(given, 1)])
+    return pd.Series(names, index=table.index, dtype="str", name=id_column)
