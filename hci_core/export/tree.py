@@ -37,7 +37,7 @@ def tree_html(
     selected: str | None = None,
     clickable: bool = False,
 ) -> str:
-    """The drawing with its styles. With `clickable`, each card is a button whose `data-node` is its index in `nodes`."""
+    """The drawing with its styles. A card's `data-node` is its index in `nodes`; `clickable` makes it a button."""
     drawing = _Drawing(hierarchy, cards or {}, selected, clickable)
     columns = max(len(hierarchy.path(name)) for name in hierarchy.criteria)
     return (

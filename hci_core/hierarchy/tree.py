@@ -61,7 +61,7 @@ class Hierarchy:
 
     def to_yaml(self) -> str:
         """The text that this was read from, comments included; else text written from its meaning."""
-        return writing.write(self) if self._text is None else self._text
+        return writing.write(self, writing.sections_of(self)) if self._text is None else self._text
 
     def flat(self) -> "Hierarchy":
         """The same criteria directly under the root, with no settings for groups."""

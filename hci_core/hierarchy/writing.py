@@ -1,7 +1,7 @@
 """From a hierarchy to YAML, laid out as a person would write it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -76,25 +76,29 @@ def sections_of(hierarchy: "Hierarchy") -> dict[str, Any]:
 
 
 def tree_lines(
-    hierarchy: "Hierarchy", name: str, *, unfolded: Collection[str] = (), indent: int = 2
+    hierarchy: "Hierarchy", name: str, *, inline: Mapping[str, bool], step: int = 4, indent: int = 2
 ) -> Iterator[tuple[str, str]]:
-    """The lines of a subtree, each with the node that starts it. Groups in `unfolded` get a line for each child."""
+    """The lines of a subtree, each with the node that starts it.
+
+    A group of criteria goes on one line if `inline` says so or, failing that, if it fits. Lists indent by `step`.
+    """
     is_root = name == hierarchy.root
     start = " " * indent + ("" if is_root else "- ") + quote(name)
     children = hierarchy.children(name)
-    inline = f"{start}: {flow(children)}"
+    one_line = f"{start}: {flow(children)}"
     if not children:
         yield name, start
-    elif name not in unfolded and len(inline) <= WIDTH and not any(map(hierarchy.children, children)):
-        yield name, inline
+    elif inline.get(name, len(one_line) <= WIDTH) and not any(map(hierarchy.children, children)):
+        yield name, one_line
     else:
         yield name, f"{start}:"
         for child in children:
-            yield from tree_lines(hierarchy, child, unfolded=unfolded, indent=indent + (2 if is_root else 4))
+            yield from tree_lines(hierarchy, child, inline=inline, step=step, indent=indent + step - 2 * is_root)
 
 
-def write(hierarchy: "Hierarchy") -> str:
-    lines = ["tree:", *(line for _, line in tree_lines(hierarchy, hierarchy.root))]
-    for key, value in sections_of(hierarchy).items():
+def write(hierarchy: "Hierarchy", sections: Mapping[str, Any]) -> str:
+    """The hierarchy's tree, followed by `sections`."""
+    lines = ["tree:", *(line for _, line in tree_lines(hierarchy, hierarchy.root, inline={}))]
+    for key, value in sections.items():
         lines += entry_lines((key,), value)
     return "\n".join(lines) + "\n"

@@ -1,0 +1,42 @@
+"""Edits of a hierarchy file, from text to text, that keep its comments and layout.
+
+Each takes valid text and returns valid text, or raises HierarchyError.
+"""
+
+from hci_core.hierarchy.editing.settings import (
+    set_criteria,
+    set_criterion,
+    set_group,
+    set_id,
+    set_split_by,
+    set_target,
+    write_shapes,
+)
+from hci_core.hierarchy.editing.starter import starter_text
+from hci_core.hierarchy.editing.structure import (
+    add_criterion,
+    dissolve,
+    drop_criterion,
+    make_group,
+    move,
+    rename,
+    replace_tree,
+)
+
+__all__ = [
+    "add_criterion",
+    "dissolve",
+    "drop_criterion",
+    "make_group",
+    "move",
+    "rename",
+    "replace_tree",
+    "set_criteria",
+    "set_criterion",
+    "set_group",
+    "set_id",
+    "set_split_by",
+    "set_target",
+    "starter_text",
+    "write_shapes",
+]
