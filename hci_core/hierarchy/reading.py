@@ -1,6 +1,7 @@
 """The schema of the hierarchy file: from YAML nodes to the fields of a Hierarchy."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
@@ -19,7 +20,7 @@ from hci_core.hierarchy.parts import (
     Rule,
     Target,
 )
-from hci_core.hierarchy.syntax import compose, plain, tidy
+from hci_core.hierarchy.syntax import TAB_INDENT, compose, straightened
 from hci_core.hierarchy.values import Entries, did_you_mean, fault, is_blank, line_of
 
 Lines = dict[tuple[str, ...], int]
@@ -31,7 +32,27 @@ _TREE = "tree: {Overall: [price, quality]}"
 
 def read(text: str) -> tuple[dict[str, Any], Lines]:
     """The fields of the Hierarchy that `text` describes, and the line of each entry."""
-    document = compose(tidy(text))
+    return _read_tidy(tidy(text))
+
+
+def tidy(text: str) -> str:
+    """Decoded text as strict YAML. A tab is as wide as makes the file valid, if that leaves only one meaning."""
+    tab = TAB_INDENT.search(text)
+    meanings: dict[str, str] = {}
+    for width in (4, 2, 8) if tab else ():
+        candidate = straightened(text, width)
+        with suppress(HierarchyError):
+            meanings.setdefault(repr(_read_tidy(candidate)), candidate)
+    if tab and len(meanings) > 1:
+        raise HierarchyError(
+            "Tabs and spaces are mixed in the indentation, so it can be read in two ways. Indent with spaces only.",
+            text.count("\n", 0, tab.start()) + 1,
+        )
+    return next(iter(meanings.values()), None) or straightened(text, 4)
+
+
+def _read_tidy(text: str) -> tuple[dict[str, Any], Lines]:
+    document = compose(text)
     if document is None:
         raise HierarchyError(f"The hierarchy is empty. Start with a tree, such as {_TREE}.", 1)
     _check_version(document)
@@ -74,7 +95,7 @@ class _Reader:
         root = self._root(self.sections["tree"])
         criteria = self._section("criteria", self.leaves, _CRITERION, "price: {shape: decreasing}")
         groups = self._section("groups", list(self.children), _GROUP, "Cost: {aggregator: weighted-sum}")
-        columns = {
+        columns: dict[str, str] = {
             key: values.text(self.sections[key], f'"{key}"') for key in ("id", "split_by") if key in self.sections
         }
         return {
@@ -143,7 +164,7 @@ class _Reader:
         found = values.entries(node, f'The settings of "{keys[-1]}"', example, keys=list(readers))
         for name, (key, value) in found.items():
             self.lines[(*keys, name)] = line_of(key)
-            if plain(value):
+            if value.value:
                 settings[name] = readers[name](value)
         return settings
 

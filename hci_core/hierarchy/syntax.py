@@ -14,7 +14,7 @@ TOO_DEEP = f"This is nested too deeply. A tree can have up to {MAX_DEPTH} levels
 
 _ODD_SPACE = re.compile("[\t\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
-_TAB_INDENT = re.compile(r"^ *\t[ \t]*(?=[^\s#])", re.MULTILINE)
+TAB_INDENT = re.compile(r"^ *\t[ \t]*(?=[^\s#])", re.MULTILINE)
 # Straight quotes are matched too, so that curly ones inside them are left alone.
 _QUOTED = re.compile(
     r"""(?P<before>(?:^|[\[{,]|[:-][ ])[ ]{0,99})
@@ -67,12 +67,11 @@ def decode(source: str | bytes) -> str:
     """The text of a hierarchy file in any usual encoding, with plain line ends and no byte-order mark."""
     if len(source) > MAX_SIZE:
         raise HierarchyError("This is larger than 1 MB, the limit for a hierarchy. Check that it is the right file.")
-    if isinstance(source, bytes):
-        try:
-            source = source.decode(_encoding(source))
-        except UnicodeDecodeError:
-            source = source.decode("cp1252", errors="replace")
-    return _LINE_END.sub("\n", source.replace("\ufeff", "").replace("\u200b", ""))
+    try:
+        text = source if isinstance(source, str) else source.decode(_encoding(source))
+    except UnicodeDecodeError as error:
+        text = error.object.decode("cp1252", errors="replace")
+    return _LINE_END.sub("\n", text.replace("\ufeff", "").replace("\u200b", ""))
 
 
 def _encoding(data: bytes) -> str:
@@ -85,29 +84,9 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def tidy(text: str) -> str:
+def straightened(text: str, tab_width: int) -> str:
     """Undo what word processors do to YAML (tabs, odd spaces, curly quotes). Every line keeps its number."""
-    text = decode(text)
-    tab = _TAB_INDENT.search(text)
-    if tab is None:
-        return _with_tab_width(text, 4)
-    readings: dict[str, str] = {}
-    for width in (4, 2, 8):
-        candidate = _with_tab_width(text, width)
-        try:
-            readings.setdefault(repr(plain(compose(candidate))), candidate)
-        except HierarchyError:
-            continue
-    if len(readings) > 1:
-        raise HierarchyError(
-            "Tabs and spaces are mixed in the indentation, so it can be read in two ways. Indent with spaces only.",
-            text.count("\n", 0, tab.start()) + 1,
-        )
-    return next(iter(readings.values()), _with_tab_width(text, 4))
-
-
-def _with_tab_width(text: str, width: int) -> str:
-    text = _TAB_INDENT.sub(lambda match: match[0].expandtabs(width), text)
+    text = TAB_INDENT.sub(lambda match: match[0].expandtabs(tab_width), text)
     return _QUOTED.sub(_straighten, _ODD_SPACE.sub(" ", text))
 
 
@@ -129,6 +108,8 @@ def compose(text: str) -> yaml.Node | None:
         ) from None
     except yaml.MarkedYAMLError as error:
         raise _in_plain_words(error, text) from None
+    except HierarchyError:
+        raise
     except (ValueError, OverflowError):  # The parser's own failure on an escape beyond Unicode.
         raise HierarchyError("A backslash in double quotes starts no valid character. Use single quotes.") from None
 
@@ -139,12 +120,3 @@ def _in_plain_words(error: yaml.MarkedYAMLError, text: str) -> HierarchyError:
     mark = error.context_mark if at_start else error.problem_mark
     last_line = text.rstrip().count("\n") + 1
     return HierarchyError(message, min(mark.line + 1, last_line) if mark else None)
-
-
-def plain(node: yaml.Node | None) -> Any:
-    """A node's content without its layout: text, lists, and tuples of (key, value) pairs."""
-    if isinstance(node, yaml.MappingNode):
-        return tuple((plain(key), plain(value)) for key, value in node.value)
-    if isinstance(node, yaml.SequenceNode):
-        return [plain(item) for item in node.value]
-    return node and node.value

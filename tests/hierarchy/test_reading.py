@@ -34,7 +34,7 @@ FAULTS = [
     ("tree:\n  a: [a]", 2, "a name of its own"),
     ("tree:\n  Top:\n    - a\n    - G:", 4, '"G" is empty'),
     ("tree:\n  Top: [%share]", 2, "in quotes"),
-    ("tree:\n\tTop:\n\t\t- G:\n\t\t\t- a\n    - b", 2, "Tabs and spaces"),
+    ("tree:\n  Top:\n    - G:\n        - a\n\t- b", 5, "Tabs and spaces"),
     (TREE + "critera: {}", 3, 'Did you mean "criteria"?'),
     (TREE + "id: x\nID: y", 4, "given twice, first on line 3"),
     (TREE + "criteria:\n  aa: {shape: peak}", 4, 'not in the tree. Did you mean "a"?'),

@@ -6,7 +6,8 @@ from typing import NamedTuple, cast
 
 from yaml import MappingNode, Node, ScalarNode
 
-from hci_core.hierarchy.syntax import compose, tidy
+from hci_core.hierarchy.reading import tidy
+from hci_core.hierarchy.syntax import compose
 from hci_core.hierarchy.values import canonical
 
 
