@@ -119,8 +119,8 @@ def _rules(group: Group) -> Faults:
                     yield keys, _not_a_child(name, group)
             if rule.first == rule.second:
                 yield keys, f'A rule names "{rule.first}" twice. Name two different children.'
-            if kind == "independent" and rule.strength:
-                yield keys, "Independent children have no interaction. Remove the strength."
+            if kind in ("more_important", "independent") and rule.strength:
+                yield keys, f'A rule under "{kind}" takes no strength. Give only the two names.'
             if kind in INTERACTION_KINDS and group.aggregator == "weighted-sum":
                 cure = "Remove the rule, or make the group 2-additive."
                 yield keys, f'"{group.name}" is a weighted sum, which has no interactions to set with "{kind}". {cure}'

@@ -14,6 +14,7 @@ TOO_DEEP = f"This is nested too deeply. A tree can have up to {MAX_DEPTH} levels
 
 _ODD_SPACE = re.compile("[\t\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # Comes along when YAML is copied from Markdown.
 TAB_INDENT = re.compile(r"^ *\t[ \t]*(?=[^\s#])", re.MULTILINE)
 # Straight quotes are matched too, so that curly ones inside them are left alone.
 _QUOTED = re.compile(
@@ -86,6 +87,7 @@ def _encoding(data: bytes) -> str:
 
 def straightened(text: str, tab_width: int) -> str:
     """Undo what word processors do to YAML (tabs, odd spaces, curly quotes). Every line keeps its number."""
+    text = _CODE_FENCE.sub("", text)
     text = TAB_INDENT.sub(lambda match: match[0].expandtabs(tab_width), text)
     return _QUOTED.sub(_straighten, _ODD_SPACE.sub(" ", text))
 

@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +56,7 @@ FAULTS = [
     (TREE + "groups:\n  Top: {weights: {a: 30%, b: 0.7}}", 4, "the same way"),
     (TREE + "groups:\n  Top:\n    synergy: [[a, z]]", 5, "not a child"),
     (TREE + "groups:\n  Top:\n    aggregator: weighted-sum\n    synergy: [[a, b]]", 6, "no interactions"),
+    (TREE + "groups:\n  Top: {more_important: [[a, b, 0.2]]}", 4, "takes no strength"),
     (TREE + "target: a", 2, "is the target"),
     (TREE + "id: a", 2, "names the alternatives"),
     (TREE + "novelty: 1\nversion: 2", 4, "newer release"),
@@ -86,6 +88,7 @@ def test_files_at_the_limits_are_read():
 SAVED = {
     **{encoding: CAR.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")},
     "crlf": CAR.replace("\n", "\r\n").encode(),
+    "code fence": ("```yaml\n" + CAR.partition("\n")[2] + "```\n").encode(),
     "cr": CAR.replace("\n", "\r").encode(),
     "tabs for two spaces": CAR.replace("  ", "\t").encode(),
     "tabs for four spaces": CAR.replace("    ", "\t").encode(),
@@ -131,3 +134,8 @@ def test_a_damaged_file_is_read_or_refused_with_our_own_error():
         except HierarchyError:
             refused += 1
     assert 100 < refused < 400
+
+
+def test_the_example_in_the_manual_is_valid():
+    manual = (Path(__file__).parents[2] / "docs" / "hierarchy.md").read_text(encoding="utf-8")
+    assert read(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]).leaves("Cost") == ("price", "freight")
