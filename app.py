@@ -1,0 +1,20 @@
+"""The dashboard's router. Start it with `choquet-lens`."""
+
+import streamlit as st
+
+from pages.common import controls, navigation, session, shell
+from pages.common.text import refusals
+
+
+def main() -> None:
+    shell.dress()
+    page = st.navigation(navigation.all_pages(), position="top")
+    shell.warm_up()
+    with st.container():  # Always there, so that a message moves no widget and resets none.
+        session.attach_project()
+        controls.show_refusal()
+    with refusals():
+        page.run()
+
+
+app = st.App(main, on_script_error=shell.explain_error)

@@ -1,0 +1,188 @@
+"""Long work in warm worker processes, so that it outlives a page switch or a refresh and never slows a click.
+
+    jobs.start(project.id, "compare", partial(function, study, splits=30), save=lambda result: project.attach(...))
+
+The task is called in a worker as `task(callback=callback)`, so it must be a module-level function or a `partial` of
+one. `callback(item)` appends to `Job.items` and returns True once Stop is pressed; the task should then return what it
+has. `save(result)` runs in the server, whether or not a browser is watching.
+"""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from hci_core.errors import InputError
+from hci_core.projects.worker import describe, send
+
+MAX_RUNNING = 3
+MAX_WAITING = 20
+MAX_REMEMBERED = 50
+PRELOADED = ("torch", "hci_core.analysis.training", "hci_core.projects.runs")
+
+Status = Literal["waiting", "running", "done", "failed", "cancelled"]
+
+
+class _Worker:
+    """The server's end of one worker process."""
+
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "hci_core.projects.worker", *PRELOADED],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+        assert self.process.stdin and self.process.stdout
+        self._outgoing, self._incoming = self.process.stdin, self.process.stdout
+
+    def send(self, kind: str, content: Any = None) -> None:
+        with contextlib.suppress(OSError, ValueError):  # `receive` reports a worker that has gone.
+            send(self._outgoing, kind, content)
+
+    def receive(self) -> tuple[str, Any]:
+        try:
+            return pickle.load(self._incoming)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return "error", "The work ended abruptly, perhaps for lack of memory. Your project is safe; try again."
+
+    def dismiss(self) -> None:
+        """Closing the pipe lets the worker take its children with it."""
+        with contextlib.suppress(OSError):
+            self._outgoing.close()
+        try:
+            self.process.wait(timeout=5)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+
+@dataclass(eq=False)
+class Job:
+    """One piece of long work. `result` is what `save` returned or, without `save`, what the task did."""
+
+    status: Status = "waiting"
+    items: list[Any] = field(default_factory=list)
+    result: Any = None
+    error: str | None = None
+    stopping: bool = False
+    started: float = field(default_factory=time.monotonic)
+    _worker: _Worker | None = None
+    _guard: threading.Lock = field(default_factory=threading.Lock)
+    _ended: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("waiting", "running")
+
+    def stop(self) -> None:
+        """Ask the task to finish early with what it has."""
+        with self._guard:
+            self.stopping = True
+            if self._worker:
+                self._worker.send("stop")
+            elif self.status == "waiting":
+                self.status = "cancelled"
+
+    def cancel(self) -> None:
+        """End the task at once and keep nothing."""
+        with self._guard:
+            if self._worker or self.status == "waiting":
+                self.status = "cancelled"
+            if self._worker:
+                self._worker.dismiss()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Whether the job ended within `timeout` seconds."""
+        return self._ended.wait(timeout)
+
+    def _run(self, task: bytes, save: Callable[[Any], Any] | None) -> None:
+        try:
+            with _slots:
+                kind, content = self._converse(task)
+            if self.status == "cancelled":
+                return
+            if kind == "error":
+                raise InputError(content)
+            self.result = save(content) if save else content
+            self.status = "done"
+        except Exception as error:
+            self.error, self.status = describe(error), "failed"
+        finally:
+            self._ended.set()
+
+    def _converse(self, task: bytes) -> tuple[str, Any]:
+        with self._guard:
+            if self.status == "cancelled":
+                return "cancelled", None
+            worker = self._worker = _take_worker()
+            self.status = "running"
+            worker.send("run", task)
+        kind = "item"
+        try:
+            while (message := worker.receive())[0] == "item":
+                self.items.append(message[1])
+            kind = message[0]
+            return message
+        finally:
+            with self._guard:
+                self._worker = None
+            if kind == "item":  # It is still talking, and would answer the next job with this one's messages.
+                worker.dismiss()
+            with _lock:
+                _idle.append(worker)
+
+
+_lock = threading.Lock()
+_slots = threading.Semaphore(MAX_RUNNING)
+_idle: list[_Worker] = []
+_jobs: dict[tuple[str, str], Job] = {}
+
+
+def start(owner: str, kind: str, task: Callable[..., Any], *, save: Callable[[Any], Any] | None = None) -> Job:
+    """Start `task` for the project with id `owner`. If its job of this kind is still active, return that instead."""
+    packed = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
+    with _lock:
+        if (job := _jobs.get((owner, kind))) and job.active:
+            return job
+        if sum(job.active for job in _jobs.values()) >= MAX_RUNNING + MAX_WAITING:
+            raise InputError("The server is busy with other work. Try again in a minute.")
+        _jobs.pop((owner, kind), None)
+        for key in [key for key, job in _jobs.items() if not job.active][:-MAX_REMEMBERED]:
+            del _jobs[key]
+        job = _jobs[owner, kind] = Job()
+    threading.Thread(target=job._run, args=(packed, save), daemon=True).start()
+    return job
+
+
+def find(owner: str, kind: str) -> Job | None:
+    """The project's latest job of this kind, active or ended."""
+    return _jobs.get((owner, kind))
+
+
+def cancel_all(owner: str) -> None:
+    with _lock:
+        owned = [_jobs.pop(key) for key in list(_jobs) if key[0] == owner]
+    for job in owned:
+        job.cancel()
+
+
+def warm_up() -> None:
+    """Have a worker load torch now, so that the first job starts at once."""
+    with _lock:
+        if not _idle and not any(job.active for job in _jobs.values()):
+            _idle.append(_Worker())
+
+
+def _take_worker() -> _Worker:
+    with _lock:
+        while _idle:
+            if (worker := _idle.pop()).process.poll() is None:
+                return worker
+    return _Worker()

@@ -1,0 +1,115 @@
+"""Train in the background, keep the result as a run, and read a run back."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import pandas as pd
+
+from hci_core.projects import evidence, jobs
+from hci_core.projects.inputs import Inputs
+from hci_core.projects.manifest import Run
+from hci_core.projects.project import Project
+
+if TYPE_CHECKING:
+    from hci_core.analysis.study import Study
+
+TRAINING = "train"
+DEFAULT_SETTINGS = {"random_state": 0}
+_MOST_CACHED = 32
+T = TypeVar("T")
+
+
+def start_training(project: Project, settings: Mapping[str, Any] | None = None, *, name: str | None = None) -> jobs.Job:
+    """The job's items are `Progress` as dicts, and its result is the new run, which becomes the one shown."""
+    inputs, chosen = project.inputs, DEFAULT_SETTINGS | dict(settings or {})
+
+    def save(outcome: tuple[dict[str, Any], bool]) -> Run:
+        return project.add_run(inputs, outcome[0], chosen, name=name, stopped=outcome[1])
+
+    return jobs.start(project.id, TRAINING, partial(_train, project.study(inputs), chosen), save=save)
+
+
+def _train(study: "Study", settings: dict[str, Any], *, callback: Callable[[Any], bool]) -> tuple[dict[str, Any], bool]:
+    """Hands back plain data only, so that the server can watch and save without loading torch."""
+    from hci_core.analysis.training import train
+
+    stopped = False
+
+    def report(progress: Any) -> bool:
+        nonlocal stopped
+        stopped = callback(vars(progress))
+        return stopped
+
+    training = train(study, settings, report)
+    return _results(training.model, curves=training.curves, held_out=training.held_out), stopped
+
+
+def keep(project: Project, model: Any, inputs: Inputs, settings: Mapping[str, Any], **options: Any) -> Run:
+    """Keep a model that was fitted elsewhere on `inputs`. The options are `name` and `show`."""
+    return project.add_run(inputs, _results(model), settings, **options)
+
+
+def _results(model: Any, **frames: pd.DataFrame | None) -> dict[str, Any]:
+    tables = {name: frame.to_dict("split") for name, frame in frames.items() if frame is not None}
+    return {"model": model.to_dict(), **tables}
+
+
+class OpenRun:
+    """A run with its model and its own table, as they were then. Each thing is worked out once; change none of them."""
+
+    def __init__(self, project: Project, run: Run) -> None:
+        self.project, self.id, self._run = project, run.id, run
+        self.table, self.hierarchy = evidence.table_and_tree(project.folder, run.inputs)
+        self._cache: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @property
+    def run(self) -> Run:
+        """The run's record, with its latest name and attachments."""
+        return next((run for run in self.project.runs if run.id == self.id), self._run)
+
+    @cached_property
+    def model(self) -> Any:
+        from hci_core.estimators import model_from_dict
+
+        return model_from_dict(self.project.read(self._run.parts["model"]))
+
+    @cached_property
+    def study(self) -> "Study":
+        return self.project.study(self._run.inputs)
+
+    @cached_property
+    def names(self) -> pd.Series:
+        return evidence.data_of(self.project.folder, self._run.inputs).names(self.hierarchy.id)
+
+    @cached_property
+    def node_scores(self) -> pd.DataFrame:
+        return self.model.node_scores(self.table)
+
+    @cached_property
+    def curves(self) -> pd.DataFrame | None:
+        return self._frame("curves")
+
+    @cached_property
+    def held_out(self) -> pd.DataFrame | None:
+        return self._frame("held_out")
+
+    def _frame(self, name: str) -> pd.DataFrame | None:
+        part = self._run.parts.get(name)
+        return pd.DataFrame(**self.project.read(part)) if part else None
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for this run under `key`, such as `("contributions", against)`."""
+        with self._lock:
+            if key in self._cache:
+                self._cache.move_to_end(key)
+                return self._cache[key]
+        value = compute()
+        with self._lock:
+            self._cache[key] = value
+            if len(self._cache) > _MOST_CACHED:
+                self._cache.popitem(last=False)
+        return value

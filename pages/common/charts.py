@@ -1,0 +1,13 @@
+"""Draw the figures of `hci_core.export`."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from hci_core.export.style import PLOTLY_CONFIG
+
+
+def chart(figure: go.Figure, *, key: str, **options: Any) -> Any:
+    """Streamlit's theme lends the text its light or dark colour. `options`, such as `on_select`, are passed on."""
+    return st.plotly_chart(figure, key=key, config=PLOTLY_CONFIG, **options)

@@ -1,0 +1,52 @@
+"""The run that the pages show."""
+
+import streamlit as st
+
+from hci_core.export.style import listing
+from hci_core.projects import jobs, runs
+from hci_core.projects.manifest import Attachment, Run
+from hci_core.projects.project import Project
+from hci_core.projects.runs import OpenRun
+from pages.common.navigation import next_step
+from pages.common.progress import watch
+from pages.common.session import need_project
+from pages.common.text import notice
+
+_CHANGED = {"data": "the table", "tree": "the hierarchy", "evidence": "what it learns from"}
+
+
+def need_run() -> OpenRun:
+    """The shown run, under a notice if it is out of date. Without one, say what to do first and end the page."""
+    project = need_project()
+    training = watch(jobs.find(project.id, runs.TRAINING), "Training the model…", key="train")
+    if (run := project.shown) is None:
+        if not training:
+            notice("There is no model yet. Training one takes a click and a few seconds.")
+            next_step("train", "Train a model")
+        st.stop()
+    if not training and project.changes_since(run):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            out_of_date(project, run, "This model")
+            next_step("train", "Train again")
+    return open_run(project, run)
+
+
+def open_run(project: Project, run: Run) -> OpenRun:
+    """Any run, with what has been worked out for it on earlier clicks."""
+    return _opened(project.id, run.id, project, run)
+
+
+@st.cache_resource(max_entries=6, show_spinner="Loading the model…")
+def _opened(project_id: str, run_id: int, _project: Project, _run: Run) -> OpenRun:
+    opened = OpenRun(_project, _run)
+    opened.model  # noqa: B018  Loads torch, which is best done under the spinner.
+    return opened
+
+
+def out_of_date(project: Project, result: Run | Attachment, subject: str) -> bool:
+    """If a result no longer matches the project, say so. `subject` starts the sentence: "This comparison"."""
+    changes = [_CHANGED[what] for what in project.changes_since(result)]
+    if changes:
+        verb = "has" if len(changes) == 1 else "have"
+        notice(f"{subject} is out of date: {listing(changes)} {verb} changed. It is shown as it was.", "warning")
+    return bool(changes)

@@ -1,0 +1,154 @@
+import os
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from functools import partial
+
+import joblib
+import psutil
+import pytest
+
+from hci_core.errors import DataError, InputError
+from hci_core.projects import jobs
+
+
+def count_to(limit, *, callback):
+    for number in range(limit):
+        print("noise on standard output")
+        if callback(number):
+            break
+    return number
+
+
+def until_stopped(*, callback):
+    while not callback(os.getpid()):
+        time.sleep(0.02)
+    return "the best so far"
+
+
+def deaf(*, callback):
+    callback([os.getpid(), *joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(4))])
+    time.sleep(600)
+
+
+def fail(error, *, callback):
+    raise error
+
+
+def crash(*, callback):
+    os._exit(1)
+
+
+def start(task, **options):
+    return jobs.start(uuid.uuid4().hex, "test", task, **options)
+
+
+def finished(job):
+    assert job.wait(60)
+    return job
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.fixture(autouse=True)
+def light_workers(monkeypatch):
+    monkeypatch.setattr(jobs, "PRELOADED", ())
+
+
+def test_items_arrive_in_order_and_the_result_is_saved_unwatched():
+    saved = []
+    job = finished(start(partial(count_to, 5), save=saved.append))
+    assert (job.status, job.items, saved) == ("done", [0, 1, 2, 3, 4], [4])
+
+
+def test_stop_keeps_the_result_so_far_and_does_not_stop_the_next_job():
+    job = start(until_stopped)
+    eventually(lambda: job.items)
+    job.stop()
+    assert finished(job).result == "the best so far"
+    assert finished(start(partial(count_to, 50))).result == 49
+
+
+def test_a_second_click_joins_the_running_job():
+    job = jobs.start("owner", "train", until_stopped)
+    assert jobs.start("owner", "train", until_stopped) is job is jobs.find("owner", "train")
+    assert jobs.find("someone else", "train") is None
+    jobs.cancel_all("owner")
+    assert finished(job).status == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("task", "message"),
+    [
+        (partial(fail, DataError("Only one class.")), "Only one class."),
+        (partial(fail, KeyError("x")), "unexpected"),
+        (crash, "ended abruptly"),
+    ],
+)
+def test_a_failure_becomes_a_message_and_the_next_job_runs(task, message):
+    job = finished(start(task))
+    assert job.status == "failed" and message in job.error
+    assert finished(start(partial(count_to, 2))).result == 1
+
+
+def test_a_failure_to_save_is_reported():
+    job = finished(start(partial(count_to, 1), save=lambda _: fail(InputError("Disk full."), callback=None)))
+    assert job.error == "Disk full."
+
+
+def test_jobs_beyond_the_bound_wait_and_then_are_refused(monkeypatch):
+    monkeypatch.setattr(jobs, "_slots", threading.Semaphore(1))
+    monkeypatch.setattr(jobs, "MAX_RUNNING", 1)
+    monkeypatch.setattr(jobs, "MAX_WAITING", 1)
+    first = start(until_stopped)
+    eventually(lambda: first.items)
+    second = start(partial(count_to, 3))
+    assert not second.wait(0.2) and second.status == "waiting"
+    with pytest.raises(InputError, match="busy"):
+        start(until_stopped)
+    first.stop()
+    assert finished(second).result == 2
+
+
+def test_cancelling_ends_the_worker_and_its_joblib_workers():
+    job = start(deaf, save=pytest.fail)
+    eventually(lambda: job.items)
+    assert len(set(job.items[0])) > 1
+    job.cancel()
+    assert finished(job).status == "cancelled"
+    eventually(lambda: not any(map(alive, job.items[0])))
+
+
+def test_workers_die_with_a_killed_server():
+    script = f"""
+import sys, time
+sys.path[:0] = {sys.path!r}
+from hci_core.projects import jobs
+from tests.projects.test_jobs import deaf
+jobs.PRELOADED = ()
+job = jobs.start("a", "b", deaf)
+while job.active and not job.items:
+    time.sleep(0.02)
+print(*job.items[0], flush=True)
+time.sleep(600)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as server:
+        pids = [int(word) for word in server.stdout.readline().split()]
+        were_alive = pids and all(map(alive, pids))
+        server.kill()
+    assert were_alive
+    eventually(lambda: not any(map(alive, pids)))
