@@ -1,0 +1,1 @@
+"""Importances and contributions, from a network."""
