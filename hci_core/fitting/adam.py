@@ -1,0 +1,97 @@
+"""The paper's optimiser: back-propagation through softplus weights, which also moves and sharpens each sigmoid."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Squared
+from hci_core.fitting.progress import Monitor, scores_of
+from hci_core.fitting.quadratic import Programme
+from hci_core.model.capacities import Constraints
+from hci_core.model.network import Network
+from hci_core.model.node import as_array
+
+MAX_STEPS = 1500
+_REPORT_EVERY = 10
+
+
+def adam(
+    network: Network,
+    inputs: np.ndarray,
+    loss: Loss,
+    rules: Mapping[str, Constraints],
+    monitor: Monitor,
+    *,
+    max_steps: int,
+    learning_rate: float,
+    margin: float,
+    sparsity: float,
+) -> float:
+    """Train from the network's present weights. It is left at its best step, whose loss is returned."""
+    rows, ruled = torch.from_numpy(inputs).T, _ruled(network, rules)
+    _project(network, ruled)
+    link = torch.tensor(loss.start(scores_of(network, inputs)), requires_grad=True)
+    optimiser = torch.optim.Adam([*network.parameters(), link], lr=learning_rate, fused=True)
+    best, kept = np.inf, deepcopy(network.state_dict())
+
+    def validate(other: Loss, other_inputs: np.ndarray) -> float:
+        return _paper_loss(other, scores_of(network, other_inputs), fitted_link, margin)[0]
+
+    with torch.enable_grad():
+        for step in range(1, max_steps + 1):
+            scores = network(rows)
+            fitted_link = loss.improve(as_array(scores), as_array(link).copy())
+            value, by_score, by_link = _paper_loss(loss, as_array(scores), fitted_link, margin)
+            penalty = sparsity * _entropy(network) if sparsity else scores.new_zeros(())
+            if step % _REPORT_EVERY == 0 or step in (1, max_steps):
+                if value + penalty.item() < best:
+                    best, kept = value + penalty.item(), deepcopy(network.state_dict())
+                monitor.report(value, validate, steps=step - monitor.step)
+                if monitor.stopped:
+                    break
+            optimiser.zero_grad()
+            (scores @ torch.from_numpy(by_score) + link @ torch.from_numpy(by_link) + penalty).backward()
+            optimiser.step()
+            link.data.clamp_(min=torch.from_numpy(np.where(loss.signed, -np.inf, 1e-4)))
+            _project(network, ruled)
+    network.load_state_dict(kept)
+    network.zero_grad()
+    return best
+
+
+def _paper_loss(
+    loss: Loss, scores: np.ndarray, link: np.ndarray, margin: float
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """The mean loss of the paper's section 4.2, with its gradient by the scores and by the link."""
+    if isinstance(loss, Pairwise):  # The hinge. Tied rows should be no further apart than the margin.
+        gaps, sides = loss.gaps(scores), 2 * loss.wins - 1
+        excess = np.where(sides == 0, np.abs(gaps) - margin, margin - sides * gaps).clip(min=0)
+        by_gap = (excess > 0) * np.where(sides == 0, np.sign(gaps), -sides) / len(gaps)
+        return float(excess.mean()), loss.spread(by_gap), 0 * link
+    if isinstance(loss, Ordinal) and loss.count == 2:  # Cross-entropy of the score itself.
+        right = np.where(loss.classes == 1, scores, 1 - scores) + 1e-3
+        return float(-np.log(right).mean()), (1 - 2 * loss.classes) / right / loss.size, 0 * link
+    value = loss.mean(scores, link)
+    by_score, by_link = loss.gradient(scores, link)
+    scale = (2 * value if isinstance(loss, Squared) else 1) / loss.size  # From log-likelihood to mean squared error.
+    return value, scale * by_score, scale * by_link
+
+
+def _entropy(network: Network) -> Tensor:
+    weights = torch.cat([network.utility(name).weights() for name in network.criteria]) + 1e-9
+    return -(weights * weights.log()).sum()
+
+
+def _ruled(network: Network, rules: Mapping[str, Constraints]) -> dict[str, Programme]:
+    """The groups with more constraints than their parametrisation keeps by itself."""
+    return {name: Programme(limits) for name, limits in rules.items() if limits is not network.node(name).constraints()}
+
+
+def _project(network: Network, ruled: Mapping[str, Programme]) -> None:
+    """Projection can reach a weight of 0, where softplus has no gradient, so a trace of each weight is kept."""
+    for name, programme in ruled.items():
+        node = network.node(name)
+        node.set_weights(programme.project(as_array(node.weights())).clip(min=1e-4))

@@ -1,0 +1,58 @@
+"""Untrained utilities, with their sigmoids placed to suit a criterion's values."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hci_core.fitting import tuning as T
+from hci_core.model.utilities import Monotone, Turning, Unordered, Utility
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """What a fit needs to know of one criterion, besides its values scaled to [0, 1]."""
+
+    shapes: tuple[str, ...]  # Those to choose among; none for a fixed curve.
+    levels: int = 0  # How many, evenly spaced over [0, 1]; 0 for a number.
+    sigmoids: int = 0  # At most; 0 for a straight utility.
+    empty: str | float = "typical"  # What an empty cell counts as: "typical", "worst" or a scaled value.
+
+
+def default_sigmoids(rows: int) -> int:
+    """About 8 for 300 rows and 25 from 10,000."""
+    return int(np.clip(round(T.K * rows**0.31), 3, 25))
+
+
+def knots(values: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` + 1 points from 0 to 1: the distinct values or, if those are too many, mostly quantiles."""
+    distinct, repeats = np.unique(np.concatenate([[0, 1], values.clip(0, 1)]), return_counts=True)
+    if len(distinct) <= count + 1:
+        return distinct
+    mass = np.minimum(repeats, len(values) / count)  # One very common value must not draw many knots.
+    share = np.cumsum(mass) - mass / 2
+    share = (share - share[0]) / (share[-1] - share[0])
+    return np.interp(np.linspace(0, 1, count + 1), (1 - T.UNIFORM) * share + T.UNIFORM * distinct, distinct)
+
+
+def _sigmoids(values: np.ndarray, count: int, stepwise: bool) -> dict[str, Any]:
+    """One sigmoid between each two knots. Between levels it is a step; between numbers it overlaps its neighbours."""
+    points = knots(values, max(count, 1))
+    if count == 0 or len(points) == 2:
+        return {}
+    gaps = np.diff(points).clip(min=1e-12)
+    steepness = 40 if stepwise else T.SLOPE if len(points) > count else 10
+    return {"centres": points[:-1] + gaps / 2, "slopes": steepness / gaps}
+
+
+def new_utility(leaf: Leaf, shape: str, values: np.ndarray, position: float = 0.5) -> Utility:
+    if shape == "unordered":
+        return Unordered(range(leaf.levels))
+    stepwise, count = leaf.levels > 0, leaf.sigmoids
+    if stepwise:
+        values, count = np.linspace(0, 1, leaf.levels), count and leaf.levels
+    if shape in ("increasing", "decreasing"):
+        return Monotone(shape, _sigmoids(values, count, stepwise))
+    sides = values[values <= position] / position, (1 - values[values >= position]) / (1 - position)
+    count = count if stepwise else -(-2 * count // 3)
+    return Turning(shape, position, *(_sigmoids(side, count, stepwise) for side in sides))

@@ -1,0 +1,221 @@
+"""From evidence to a trained network: shapes, starts, and a sample to warm up on."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from hci_core.fitting import adam, newton, shapes
+from hci_core.fitting import tuning as T
+from hci_core.fitting.curves import Leaf
+from hci_core.fitting.losses import Loss
+from hci_core.fitting.objective import Objective, Point
+from hci_core.fitting.progress import Monitor, scores_of
+from hci_core.fitting.quadratic import Programme
+from hci_core.fitting.ridge import plainest
+from hci_core.model.capacities import Constraints
+from hci_core.model.network import Network
+from hci_core.model.node import as_array, as_tensor
+from hci_core.model.utilities import Turning
+
+_SAMPLE = 6000  # Rows that shapes, starts and curvature are taken from, where there are more than twice as many.
+_SHAPE_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Settings:
+    optimizer: str = "newton"
+    n_starts: int | None = None
+    max_steps: int | None = None
+    learning_rate: float = 0.05
+    margin: float = 0.05
+    sparsity: float = 0.0
+
+
+@dataclass(frozen=True)
+class Problem:
+    network: Network  # Untrained. An undecided utility may have any of its shapes.
+    leaves: Mapping[str, Leaf]
+    rules: Mapping[str, Constraints]
+    inputs: np.ndarray  # (criteria, rows), with NaN for empty cells.
+    loss: Loss
+
+
+def fit_network(
+    problem: Problem, settings: Settings, generator: np.random.Generator, monitor: Monitor
+) -> tuple[Network, np.ndarray, bool]:
+    """The trained network, its link, and whether it explains the evidence any better than a constant score."""
+    rows, loss = np.arange(problem.inputs.shape[1]), problem.loss
+    if len(rows) > 2 * _SAMPLE:
+        rows, loss = loss.sample(_SAMPLE, generator)
+    search = _Search(problem, rows, loss, settings, monitor)
+    if settings.optimizer == "adam":
+        network = search.by_adam(generator)
+        scores = scores_of(network, search.filled(network))
+        link = _best_link(problem.loss, scores)
+        return network, link, problem.loss.beats_a_constant(scores, link)
+    monitor.next_start()
+    objective, best = search.choose_shapes(monitor)
+    best = search.restart(objective, best, generator)
+    if loss is not problem.loss and not monitor.stopped:
+        monitor.next_start()
+        whole = objective.on(search.filled(objective.network), problem.loss)
+        objective, best = whole, newton.newton(whole, whole.at(best.vector), monitor, search.steps, sample=objective)
+    objective.install(best.vector)
+    return objective.network, best.link, objective.loss.beats_a_constant(best.scores, best.link)
+
+
+def set_empty_utilities(network: Network, leaves: Mapping[str, Leaf], inputs: np.ndarray) -> dict[str, float]:
+    """Fix what an empty cell counts as. Returns each criterion's typical utility: its median over the filled cells."""
+    typical = {}
+    for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
+        utility, known = network.utility(name), values[~np.isnan(values)]
+        typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
+        if isinstance(leaf.empty, str):
+            utility.empty.fill_(typical[name] if leaf.empty == "typical" else 0)
+        else:
+            utility.empty.fill_(utility(as_tensor([leaf.empty])).clamp(0, 1).item())
+    return typical
+
+
+class _Search:
+    def __init__(self, problem: Problem, rows: np.ndarray, loss: Loss, settings: Settings, monitor: Monitor) -> None:
+        self.problem, self.rows, self.loss, self.settings, self.monitor = problem, rows, loss, settings, monitor
+        self.steps = (settings.optimizer == "newton" and settings.max_steps) or newton.MAX_STEPS
+
+    def filled(self, network: Network) -> np.ndarray:
+        """The inputs, with each empty cell at a value whose utility is what the cell counts as."""
+        inputs = self.problem.inputs.copy()
+        for (name, leaf), values in zip(self.problem.leaves.items(), inputs, strict=True):
+            empty, utility = np.isnan(values), network.utility(name)
+            if empty.any() or self.monitor.validation:
+                known = (
+                    np.sort(values[~empty])
+                    if leaf.empty == "typical" and not empty.all()
+                    else np.linspace(0, 1, leaf.levels or 101)
+                )
+                known = known[:: max(1, len(known) // 1000)]
+                ranked = known[np.argsort(as_array(utility(as_tensor(known))), kind="stable")]
+                standing = {"typical": ranked[len(ranked) // 2], "worst": ranked[0]}.get(str(leaf.empty), leaf.empty)
+                values[empty] = standing
+                utility.empty.fill_(utility(as_tensor([standing])).item())
+        return inputs
+
+    def _objective(self, network: Network) -> Objective:
+        inputs = np.ascontiguousarray(self.filled(network)[:, self.rows])
+        return Objective(network, inputs, self.loss, self.problem.rules, self.settings.sparsity)
+
+    def _propose(self, network: Network, inputs: np.ndarray, point: Point | None = None) -> dict[str, shapes.Proposal]:
+        fit = point and (point.scores, point.link, as_array(point.utilities), np.array(point.slopes[: len(inputs)]))
+        proposals = shapes.propose(network, self.problem.leaves, inputs, self.loss, fit)
+        for proposal in proposals.values():
+            if not isinstance(proposal.utility, Turning):
+                proposal.utility.set_weights(plainest(proposal.utility))
+        return proposals
+
+    def choose_shapes(self, monitor: Monitor) -> tuple[Objective, Point]:
+        """Fit, then try the shapes that the fit suggests, and keep them if a real refit agrees."""
+        network = self.problem.network
+        first = self._propose(network, self.filled(network)[:, self.rows]) if self._undecided() else {}
+        objective = self._objective(network.replaced({name: found.utility for name, found in first.items()}))
+        point = newton.newton(objective, objective.start(objective.current_weights()), monitor, self.steps)
+        for _ in range(_SHAPE_ROUNDS if self._undecided() else 0):
+            objective.install(point.vector)
+            proposals = {} if monitor.stopped else self._propose(objective.network, objective.inputs, point)
+            if not proposals:
+                break
+            strongest = max(proposals, key=lambda name: proposals[name].gain)
+            better = self._tried(objective, point, proposals, monitor)
+            if better is None and len(proposals) > 1:
+                better = self._tried(objective, point, {strongest: proposals[strongest]}, monitor)
+            if better is None:
+                break
+            objective, point = better
+        return objective, point
+
+    def _undecided(self) -> bool:
+        return any(shapes.is_undecided(leaf) for leaf in self.problem.leaves.values())
+
+    def _tried(
+        self, objective: Objective, point: Point, proposals: Mapping[str, shapes.Proposal], monitor: Monitor
+    ) -> tuple[Objective, Point] | None:
+        objective.install(point.vector)
+        trial = self._objective(objective.network.replaced({name: new.utility for name, new in proposals.items()}))
+        weights = trial.current_weights()
+        groups = slice(trial.curves.stop, None)
+        weights[groups] += 0.2 * (trial.plainest[groups] - weights[groups])  # Revives the children that had no weight.
+        found = newton.newton(trial, trial.start(weights), Monitor(), self.steps)
+        # Free curves fit about equally well for any nearby position, so a move need not show a gain.
+        slack = 0 if any(proposal.gain for proposal in proposals.values()) else 3
+        if self._charged(trial, found) > self._charged(objective, point) + slack:
+            return None
+        newton.report(trial, found, monitor)
+        return trial, found
+
+    def _charged(self, objective: Objective, point: Point) -> float:
+        turning = sum(isinstance(node, Turning) for node in objective.nodes)
+        return point.value + turning * shapes.turning_cost(self.loss)
+
+    def restart(self, objective: Objective, best: Point, generator: np.random.Generator) -> Point:
+        for _ in range((self.settings.n_starts or T.STARTS) - 1):
+            if self.monitor.stopped:
+                break
+            self.monitor.next_start()
+            start = objective.start(_random_weights(objective, generator))
+            found = newton.newton(objective, start, self.monitor, self.steps)
+            best = found if found.value < best.value else best
+        return best
+
+    def by_adam(self, generator: np.random.Generator) -> Network:
+        """Shapes are chosen as for the default optimiser. All else is learned from random weights."""
+        problem, settings, results = self.problem, self.settings, []
+        template = self.choose_shapes(Monitor())[0].network if self._undecided() else problem.network
+        inputs = self.filled(template)
+        for _ in range(settings.n_starts or 1):
+            self.monitor.next_start()
+            network = deepcopy(template)
+            for name in network.names:
+                node = network.node(name)
+                node.raw.data = as_tensor(generator.normal(-1, 0.5, len(node.raw)))
+            value = adam.adam(
+                network,
+                inputs,
+                problem.loss,
+                problem.rules,
+                self.monitor,
+                max_steps=settings.max_steps or adam.MAX_STEPS,
+                learning_rate=settings.learning_rate,
+                margin=settings.margin,
+                sparsity=settings.sparsity,
+            )
+            results.append((value, network))
+            if self.monitor.stopped:
+                break
+        network = min(results, key=lambda result: result[0])[1]
+        for name in network.names:
+            node = network.node(name)
+            weights = as_array(node.weights())
+            node.set_weights(Programme(problem.rules[name]).project(weights) if name in problem.rules else weights)
+        return network
+
+
+def _best_link(loss: Loss, scores: np.ndarray) -> np.ndarray:
+    bounds = [(None if signed else 0, None) for signed in loss.signed]
+    found = minimize(
+        lambda link: loss.value(scores, link),
+        loss.start(scores),
+        jac=lambda link: loss.gradient(scores, link)[1],
+        bounds=bounds,
+    )
+    return loss.improve(scores, found.x)
+
+
+def _random_weights(objective: Objective, generator: np.random.Generator) -> np.ndarray:
+    """Random groups, over the plain curves."""
+    for node in objective.nodes[len(objective.inputs) :]:
+        node.set_weights(generator.exponential(size=len(node.raw)))
+    weights = objective.current_weights()
+    weights[objective.curves] = objective.plainest[objective.curves]
+    return weights

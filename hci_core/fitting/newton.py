@@ -1,0 +1,65 @@
+"""Gauss-Newton with Levenberg-Marquardt damping, over the weights' constraints."""
+
+import numpy as np
+
+from hci_core.fitting import tuning as T
+from hci_core.fitting.losses import Loss
+from hci_core.fitting.objective import Objective, Point
+from hci_core.fitting.progress import Monitor, scores_of
+
+MAX_STEPS = 60
+_DAMPING_RANGE = (1e-11, 1e4)
+
+
+def newton(
+    objective: Objective, point: Point, monitor: Monitor, max_steps: int, sample: Objective | None = None
+) -> Point:
+    """Descend until a step gains next to nothing. With `sample`, only gradients and losses use all the rows."""
+    damping, enough = T.DAMP, max(0.02, T.TOL * objective.loss.size)
+    for _ in range(max_steps):
+        if monitor.stopped:
+            break
+        if sample is None:
+            hessian = objective.hessian(point)
+        else:
+            hessian = sample.hessian(sample.at(point.vector), objective.loss.size / sample.loss.size)
+        better, damping = _step(objective, point, hessian, damping, enough)
+        gain, point = point.value - better.value, better
+        report(objective, point, monitor)
+        if gain < enough:
+            break
+    return point
+
+
+def _step(
+    objective: Objective, point: Point, hessian: np.ndarray, damping: float, enough: float
+) -> tuple[Point, float]:
+    """A point no worse than this one, and the damping for the next step."""
+    gradient, diagonal = objective.gradient(point), hessian.diagonal()
+    scales = diagonal + 0.01 * diagonal[objective.weights].mean()
+    while damping < _DAMPING_RANGE[1]:
+        damped = hessian + np.diag(damping * scales)
+        goal = objective.programme.solve(damped, damped @ point.vector - gradient, point.vector)
+        if goal is not None:
+            move = goal - point.vector
+            promised = -gradient @ move - 0.5 * move @ hessian @ move
+            trial = objective.at(goal)
+            if trial.value < point.value - 0.1 * promised:
+                change = 0.1 if point.value - trial.value > 0.5 * promised else 1
+                return trial, max(damping * change, _DAMPING_RANGE[0])
+            if promised < enough:
+                break
+            trial = objective.at(point.vector + 0.3 * move)
+            if trial.value < point.value - enough:
+                return trial, max(damping * 10, 1e-5)
+        damping = max(damping * 30, 1e-4)
+    return point, damping
+
+
+def report(objective: Objective, point: Point, monitor: Monitor) -> None:
+    def validate(loss: Loss, inputs: np.ndarray) -> float:
+        objective.install(point.vector)
+        return loss.mean(scores_of(objective.network, inputs), point.link)
+
+    if monitor.callback is not None:
+        monitor.report(objective.loss.mean(point.scores, point.link), validate)

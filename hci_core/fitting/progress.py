@@ -1,0 +1,49 @@
+"""Telling the caller how a fit goes, and hearing it say stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from hci_core.fitting.losses import Loss
+from hci_core.model.network import Network
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One step of one start, both counted from 1. Losses are means over the observations."""
+
+    start: int
+    step: int
+    loss: float
+    validation_loss: float | None = None
+    stage: str = "fit"
+
+
+Callback = Callable[[Progress], bool | None]
+
+
+class Monitor:
+    def __init__(self, callback: Callback | None = None, validation: tuple[np.ndarray, Loss] | None = None) -> None:
+        """`validation` holds inputs, (criteria, rows), and their loss. They are only watched, never fitted."""
+        self.callback, self.validation = callback, validation
+        self.start, self.step, self.stopped = 0, 0, False
+
+    def next_start(self) -> None:
+        self.start, self.step = self.start + 1, 0
+
+    def report(
+        self, loss: float, validate: Callable[[Loss, np.ndarray], float] | None = None, *, steps: int = 1
+    ) -> None:
+        """`validate` measures the current model on the validation loss, given that and its inputs."""
+        self.step += steps
+        if self.callback is not None and not self.stopped:
+            held_out = validate(*self.validation[::-1]) if validate and self.validation else None
+            self.stopped = bool(self.callback(Progress(self.start, self.step, loss, held_out)))
+
+
+@torch.no_grad()
+def scores_of(network: Network, inputs: np.ndarray) -> np.ndarray:
+    """(criteria, rows) -> (rows,)"""
+    return network(torch.from_numpy(inputs).T).numpy()
