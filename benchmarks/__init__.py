@@ -1,0 +1,1 @@
+"""Measurements too long for the tests. Each module runs with `python -m benchmarks.NAME`."""

@@ -1,0 +1,108 @@
+"""The 27 rows of the paper's tables 1 to 3: their data, splits and errors."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hci_core import Hierarchy
+
+PAIR_GAP = 0.05
+
+
+@dataclass(frozen=True)
+class Row:
+    task: str
+    table: str
+    paper: float  # The best of the paper's four variants.
+    comparable: bool  # Whether a linear model gets about the paper's linear figure under this protocol.
+    prototype: float  # The better of flat and tree for an untuned single-start prototype, on these splits.
+    cut: float | None = None  # The lowest target that counts as the good class.
+
+    @property
+    def name(self) -> str:
+        return f"{self.task} {self.table}"
+
+
+ROWS = [
+    Row("classification", "cpu", 0.023, True, 0.0295, 45),
+    Row("classification", "cev", 0.019, False, 0.0273, 1),
+    Row("classification", "lev", 0.135, True, 0.1385, 3),
+    Row("classification", "mpg", 0.079, True, 0.0895, 23),
+    Row("classification", "denbosch", 0.132, True, 0.1458, 1),
+    Row("classification", "mammographic", 0.166, True, 0.1577, 1),
+    Row("classification", "journal", 0.197, True, 0.1847, 3),
+    Row("classification", "boston", 0.121, True, 0.1253, 22.6),
+    Row("classification", "titanic", 0.192, True, 0.1769, 1),
+    Row("regression", "cpu", 0.0009, True, 0.00054),
+    Row("regression", "cev", 0.0176, False, 0.0110),
+    Row("regression", "lev", 0.0252, True, 0.0252),
+    Row("regression", "mpg", 0.0056, True, 0.0054),
+    Row("regression", "journal", 0.0385, True, 0.0394),
+    Row("regression", "boston", 0.0072, False, 0.0077),
+    Row("ranking", "cpu", 0.0006, False, 0.00012),
+    Row("ranking", "cev", 0.0088, True, 0.0066),
+    Row("ranking", "lev", 0.0177, False, 0.1352),
+    Row("ranking", "mpg", 0.0610, True, 0.0598),
+    Row("ranking", "denbosch", 0.0942, False, 0.0590),
+    Row("ranking", "mammographic", 0.2381, False, 0.0911),
+    Row("ranking", "journal", 0.1711, False, 0.1357),
+    Row("ranking", "boston", 0.0669, False, 0.0740),
+    Row("ranking", "titanic", 0.1533, True, 0.1352),
+    Row("ranking", "arguments 1", 0.0140, True, 0.0133),
+    Row("ranking", "arguments 2", 0.0572, False, 0.0473),
+    Row("ranking", "arguments 3", 0.0761, False, 0.0276),
+]
+
+
+@dataclass(frozen=True)
+class Data:
+    task: str
+    hierarchy: Hierarchy
+    table: pd.DataFrame  # The criteria alone.
+    y: np.ndarray  # 0 or 1 for classification; otherwise scaled to [0, 1].
+
+    def split(self, seed: int) -> list[np.ndarray]:
+        return np.split(np.random.default_rng(seed).permutation(len(self.y)), [round(0.8 * len(self.y))])
+
+    def error(self, predicted: np.ndarray, rows: np.ndarray) -> float:
+        actual = self.y[rows]
+        if self.task == "ranking":
+            gaps = (predicted[:, None] - predicted)[actual[:, None] - actual > PAIR_GAP].round(12)
+            return float(np.mean((1 - np.sign(gaps)) / 2))
+        return float(np.mean((predicted - actual) ** 2))
+
+    def scaled(self) -> np.ndarray:
+        """(rows, criteria) in [0, 1], for the baselines."""
+        return np.column_stack(
+            [_unit(_numbers(self.table[c.name], c.levels)) for c in self.hierarchy.criteria.values()]
+        )
+
+    def directions(self) -> list[int]:
+        return [{"increasing": 1, "decreasing": -1}.get(c.shape, 0) for c in self.hierarchy.criteria.values()]
+
+
+def find(task: str, table: str) -> Row:
+    return next(row for row in ROWS if (row.task, row.table) == (task, table))
+
+
+@cache
+def load(folder: Path, row: Row) -> Data:
+    name, _, annotator = row.table.partition(" ")
+    hierarchy, table = Hierarchy.load(folder / f"{name}.yaml"), pd.read_csv(folder / f"{name}.csv")
+    if annotator:
+        table = table[table["annotator"] == int(annotator)]
+    table = table.dropna(subset=[*hierarchy.criteria, hierarchy.target.column]).reset_index(drop=True)
+    target = _numbers(table[hierarchy.target.column], hierarchy.target.levels)
+    y = _unit(target) if row.cut is None else (target >= row.cut).astype(int)
+    return Data(row.task, hierarchy, table[list(hierarchy.criteria)], y)
+
+
+def _numbers(column: pd.Series, levels: tuple[str, ...] | None) -> np.ndarray:
+    return (column.astype(str).map(levels.index) if levels else column).to_numpy(float)
+
+
+def _unit(values: np.ndarray) -> np.ndarray:
+    return (values - values.min()) / np.ptp(values)

@@ -1,0 +1,1 @@
+"""What needs many fits or many scorings."""

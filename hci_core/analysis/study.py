@@ -1,0 +1,175 @@
+"""A table, a hierarchy and the evidence to learn from: one way to split, fit and measure, whatever the task."""
+
+import warnings
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import DataError, DataWarning, InputError
+from hci_core.estimators import targets
+from hci_core.estimators.base import HCIModel
+from hci_core.estimators.learners import LEARNERS, Learner, hierarchy_for
+from hci_core.estimators.learning import Evidence, learn
+from hci_core.estimators.scales import as_table, column_of
+from hci_core.fitting.progress import Callback
+from hci_core.hierarchy import Hierarchy
+
+HELD_OUT_SHARE = 0.2
+MIN_OBSERVATIONS = 10  # With fewer, nothing is held out.
+
+
+@dataclass(frozen=True)
+class Study:
+    """An observation is a row that has a target, or a pair. `task` is "stated" where there is none."""
+
+    hierarchy: Hierarchy
+    evidence: Evidence
+    task: str
+    outcome: targets.Outcome  # Of the whole table, so that every split counts the classes alike.
+
+    @classmethod
+    def of(
+        cls,
+        table: Any,
+        hierarchy: Hierarchy | None,
+        y: Any = None,
+        task: str | None = None,
+        pairs: targets.Pairs | None = None,
+        ties: targets.Pairs | None = None,
+    ) -> "Study":
+        """Pairs, as index labels, come before `y`, and `y` before the hierarchy's target column."""
+        table = as_table(table)
+        hierarchy = hierarchy_for(hierarchy, table, y)
+        if task is not None and task not in LEARNERS:
+            raise InputError(f'task must be "regression", "classification", "ranking" or None, not {task!r}.')
+        evidence = Evidence(table, None, targets.pair_positions(table, pairs), targets.pair_positions(table, ties))
+        if len(evidence.pairs) or len(evidence.ties):
+            return cls(hierarchy, evidence, "ranking", targets.Outcome())
+        if y is None and hierarchy.target.column is None:
+            return cls(hierarchy, evidence, "stated", targets.Outcome())
+        column = targets.target_column(table, hierarchy, y)
+        task = task or hierarchy.target.task or targets.infer_task(column, hierarchy.target.levels)
+        return cls(hierarchy, Evidence(table, column), task, targets.learn_outcome(column, hierarchy, task))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.evidence.table
+
+    @property
+    def has_pairs(self) -> bool:
+        return self.evidence.y is None and self.task == "ranking"
+
+    @cached_property
+    def target(self) -> np.ndarray:
+        """For each row, a number where higher is better (a class's position from the worst), or NaN."""
+        return np.full(len(self.table), np.nan) if self.evidence.y is None else self.outcome.encode(self.evidence.y)
+
+    @cached_property
+    def _rows(self) -> np.ndarray:
+        """Each observation's row; for a pair, its first."""
+        if self.has_pairs:
+            return np.concatenate([self.evidence.pairs[:, 0], self.evidence.ties[:, 0]])
+        return np.flatnonzero(~np.isnan(self.target))
+
+    @property
+    def size(self) -> int:
+        return len(self._rows)
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """For each observation a code from 0. Those that share one, by `split_by`, stay on one side of a split."""
+        if self.hierarchy.split_by is None:
+            return np.arange(self.size)
+        column = column_of(self.table, self.hierarchy.split_by, self.hierarchy.line("split_by"))
+        codes = pd.factorize(column.iloc[self._rows])[0]
+        return pd.factorize(np.where(codes < 0, -1 - np.arange(self.size), codes))[0]
+
+    @property
+    def can_split(self) -> bool:
+        return self.size >= MIN_OBSERVATIONS and self.units.max() > 0
+
+    def take(self, observations: np.ndarray) -> "Study":
+        """The study of these observations alone, by position. They may repeat. Pairs keep the whole table."""
+        evidence = self.evidence
+        if evidence.y is not None:
+            rows = self._rows[observations]
+            return replace(self, evidence=Evidence(evidence.table.iloc[rows], evidence.y.iloc[rows]))
+        strict = observations < len(evidence.pairs)
+        pairs, ties = evidence.pairs[observations[strict]], evidence.ties[observations[~strict] - len(evidence.pairs)]
+        return replace(self, evidence=replace(evidence, pairs=pairs, ties=ties))
+
+    def folds(self, seed: int | list[int]) -> list[tuple["Study", "Study"]]:
+        """Up to five (training, held-out) splits that hold out each observation once, with the classes spread evenly.
+
+        A fold that would leave only one value of the target to train on is left out.
+        """
+        if not self.can_split:
+            raise DataError(
+                f"Holding some out needs at least {MIN_OBSERVATIONS} rows with a target, or pairs, and two values of "
+                f"any `split_by` column. There are {self.size}; add more."
+            )
+        order = np.random.default_rng(seed).permutation(self.units.max() + 1)
+        if self.task == "classification" and self.hierarchy.split_by is None:
+            order = order[np.argsort(self.target[self._rows][order], kind="stable")]
+        fold = (np.argsort(order) % round(1 / HELD_OUT_SHARE))[self.units]
+        sides = [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold)]
+        varied = [side for side in sides if self.has_pairs or np.ptp(self.target[self._rows[side[0]]]) > 0]
+        return [(self.take(training), self.take(held_out)) for training, held_out in varied]
+
+    def fit(
+        self,
+        hierarchy: Hierarchy | None = None,
+        *,
+        callback: Callback | None = None,
+        validation: "Study | None" = None,
+        like: HCIModel | None = None,
+        **settings: Any,
+    ) -> Learner:
+        """A model of this evidence, under another hierarchy if given, on the ranges of `like` if given.
+
+        What the fit would warn of is left in the model's `notes_`.
+        """
+        hierarchy = hierarchy or self.hierarchy
+        model = LEARNERS[self.task](hierarchy, **settings)
+        outcome = self.outcome
+        if self.task == "classification":
+            present = np.unique(self.target[self._rows]).astype(int)
+            outcome = targets.Outcome(tuple(outcome.levels[i] for i in present))
+        with warnings.catch_warnings(action="ignore", category=DataWarning):
+            learn(
+                model,
+                hierarchy,
+                self.evidence,
+                callback=callback,
+                validation=validation and validation.evidence,
+                scales=like and {name: like.scales_[name] for name in hierarchy.criteria},
+                outcome=outcome,
+            )
+        return model
+
+    def predictions(self, model: HCIModel) -> np.ndarray:
+        """For each row, on the scale of `target`; for ranking, the score."""
+        with warnings.catch_warnings(action="ignore", category=DataWarning):  # A split may lack a level.
+            predicted = model.predict(self.table)
+        if self.task == "classification":
+            return self.outcome.encode(pd.Series(predicted))
+        return self.outcome.sign * predicted if self.task == "regression" else predicted
+
+    def error(self, predictions: np.ndarray) -> float:
+        """Mean squared error in the target's units, the error rate, or the share of swapped pairs (NaN if none)."""
+        if self.has_pairs:
+            return 1 - targets.share_of_pairs_in_order(predictions, self.evidence.pairs)
+        predicted, actual = predictions[self._rows], self.target[self._rows]
+        if self.task == "ranking":
+            return 1 - targets.share_in_order(predicted, actual)
+        return float(np.mean((predicted - actual) ** 2 if self.task == "regression" else predicted != actual))
+
+    def trivial_prediction(self) -> float:
+        """What to predict knowing no criterion: the mean, the commonest class, or one score for all."""
+        if self.task == "ranking":
+            return 0.5
+        known = self.target[self._rows]
+        return float(known.mean() if self.task == "regression" else np.bincount(known.astype(int)).argmax())

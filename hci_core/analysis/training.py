@@ -1,0 +1,116 @@
+"""One training run: measure on held-out rows, then refit on all of them."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.analysis.study import Study
+from hci_core.errors import DataWarning
+from hci_core.estimators.base import HCIModel
+from hci_core.estimators.stated import stated_model
+from hci_core.fitting.progress import Callback, Progress
+
+_ENOUGH_HELD_OUT = 200  # A small table gets further folds, until this many observations have been held out.
+
+
+@dataclass
+class Training:
+    """`curves` has the stages "validation" (the first split) and "final" (all rows).
+
+    `held_out` has the columns `actual` and `predicted`, by the table's index: numbers in the target's units, or class
+    labels. For ranking, `predicted` is the score. For pairs, it has the scores of `better` and `worse` instead.
+    """
+
+    model: HCIModel
+    curves: list[Progress] = field(default_factory=list)
+    held_out: pd.DataFrame | None = None
+    stopped: bool = False
+
+
+def train(study: Study, settings: Mapping[str, Any] | None = None, callback: Callback | None = None) -> Training:
+    """`settings` are an estimator's keywords. `callback` also hears the stage "folds", and returns True to stop.
+
+    The model's `quality_` holds `task`, `count` (rows or pairs held out), `pairs` (whether those are pairs), `error`
+    and `trivial_error` and, for regression, `absolute_error` and `trivial_absolute_error`. It is None where there is
+    too little evidence to hold any out.
+    """
+    if study.task == "stated":
+        with warnings.catch_warnings(action="ignore", category=DataWarning):
+            return Training(stated_model(study.hierarchy, study.table))
+    settings, listener = settings or {}, _Listener(callback)
+    tested: list[_Test] = []
+    for training, held_out in study.folds(settings.get("random_state") or 0) if study.can_split else []:
+        first = not tested
+        listen = listener.at("validation" if first else "folds")
+        model = training.fit(callback=listen, validation=held_out if first else None, **settings)
+        if first or not listener.stopped:
+            tested.append(_Test(model, held_out, held_out.predictions(model), training.trivial_prediction()))
+        enough = settings.get("optimizer") == "adam" or sum(test.study.size for test in tested) >= _ENOUGH_HELD_OUT
+        if listener.stopped or enough:
+            break
+    if not listener.stopped:
+        model = study.fit(callback=listener.at("final"), **settings)
+    if listener.stopped and tested:
+        model = tested[0].model
+        model.notes_.append("Training was stopped, so this model has not seen the rows held out to measure it.")
+    elif listener.stopped:
+        model.notes_.append("Training was stopped early.")
+    tested = [test for test in tested if not np.isnan(test.study.error(test.predicted))]
+    model.quality_ = _quality(tested) if tested else None
+    predictions = pd.concat([test.table() for test in tested]) if tested else None
+    return Training(model, listener.curves, predictions, listener.stopped)
+
+
+class _Listener:
+    def __init__(self, callback: Callback | None) -> None:
+        self.callback, self.stopped = callback, False
+        self.curves: list[Progress] = []
+
+    def at(self, stage: str) -> Callback:
+        def listen(progress: Progress) -> bool:
+            progress = replace(progress, stage=stage)
+            if stage != "folds":
+                self.curves.append(progress)
+            self.stopped = bool(self.callback and self.callback(progress))
+            return self.stopped
+
+        return listen
+
+
+@dataclass(frozen=True)
+class _Test:
+    model: HCIModel
+    study: Study
+    predicted: np.ndarray
+    trivial: float
+
+    def measures(self) -> dict[str, float]:
+        found = {}
+        for prefix, predicted in (("", self.predicted), ("trivial_", np.full(len(self.predicted), self.trivial))):
+            found[f"{prefix}error"] = self.study.error(predicted)
+            if self.study.task == "regression":
+                found[f"{prefix}absolute_error"] = float(np.abs(predicted - self.study.target).mean())
+        return found
+
+    def table(self) -> pd.DataFrame:
+        study, outcome = self.study, self.study.outcome
+        if study.has_pairs:
+            return pd.DataFrame(self.predicted[study.evidence.pairs], columns=["better", "worse"])
+        if study.task == "classification":
+            actual, predicted = (pd.Index(outcome.levels)[x.astype(int)] for x in (study.target, self.predicted))
+        else:
+            actual = outcome.sign * study.target
+            predicted = self.predicted * (outcome.sign if study.task == "regression" else 1)
+        return pd.DataFrame({"actual": actual, "predicted": predicted}, study.table.index)
+
+
+def _quality(tested: list[_Test]) -> dict[str, Any]:
+    study = tested[0].study
+    counts = [len(test.study.evidence.pairs) if study.has_pairs else test.study.size for test in tested]
+    measures = pd.DataFrame([test.measures() for test in tested])
+    means = {name: float(np.average(values, weights=counts)) for name, values in measures.items()}
+    return {"task": study.task, "count": sum(counts), "pairs": study.has_pairs, **means}

@@ -1,0 +1,61 @@
+"""From a hierarchy and its scales to an untrained network."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from hci_core.estimators.scales import Scale
+from hci_core.fitting.curves import Leaf, new_utility
+from hci_core.fitting.ridge import plainest
+from hci_core.hierarchy import SHAPES, Criterion, Hierarchy
+from hci_core.model.aggregators import make_aggregator
+from hci_core.model.network import Network
+from hci_core.model.node import Node
+from hci_core.model.utilities import Fixed
+
+
+def plan_leaf(criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: int) -> Leaf:
+    """What is left to learn of one criterion. `sigmoids` is 0 for straight utilities."""
+    shapes: tuple[str, ...] = (criterion.shape,)
+    if criterion.points:
+        shapes = ()
+    elif is_constant(values) and (criterion.shape != "decreasing"):
+        shapes = ("increasing",)
+    elif scale.kind == "unordered":
+        shapes = ("unordered",)
+    elif criterion.shape == "auto":
+        shapes = SHAPES[1:] if sigmoids else SHAPES[1:3]
+    empty = criterion.missing if criterion.missing in ("typical", "worst") else scale.encode_text(criterion.missing)
+    return Leaf(shapes, len(scale.levels), 0 if is_constant(values) else sigmoids, empty)
+
+
+def is_constant(values: np.ndarray) -> bool:
+    known = values[~np.isnan(values)].clip(0, 1)
+    return len(known) == 0 or known.min() == known.max()
+
+
+def idle_nodes(hierarchy: Hierarchy, inputs: Iterable[np.ndarray]) -> set[str]:
+    """The criteria that are the same in every row, and the groups that hold nothing else."""
+    constant = {name for name, values in zip(hierarchy.criteria, inputs, strict=True) if is_constant(values)}
+    return constant and {node for node in hierarchy.nodes if constant.issuperset(hierarchy.leaves(node))}
+
+
+def new_network(
+    hierarchy: Hierarchy, scales: Mapping[str, Scale], leaves: Mapping[str, Leaf], inputs: np.ndarray
+) -> Network:
+    """The plainest network. A criterion with several shapes to choose among gets the first."""
+    nodes: dict[str, Node] = {}
+    for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
+        if points := hierarchy.criteria[name].points:
+            places, heights = zip(*sorted((scales[name].encode_text(at), height) for at, height in points), strict=True)
+            nodes[name] = Fixed(places, heights)
+        else:
+            nodes[name] = new_utility(leaf, leaf.shapes[0], values[~np.isnan(values)])
+            nodes[name].set_weights(plainest(nodes[name]))
+    for name, group in hierarchy.groups.items():
+        nodes[name] = make_aggregator(group.aggregator, len(group.children))
+    return Network(tree_of(hierarchy), nodes)
+
+
+def tree_of(hierarchy: Hierarchy) -> dict[str, tuple[str, ...]]:
+    return {name: group.children for name, group in hierarchy.groups.items()}

@@ -1,0 +1,52 @@
+"""Does a hierarchy fit a whole table? Quick, and without torch."""
+
+import pandas as pd
+
+from hci_core.errors import DataError, HierarchyError
+from hci_core.estimators.scales import column_of, learn_scale, level_counts, refuse_undeclared
+from hci_core.estimators.targets import infer_task, learn_outcome, target_column
+from hci_core.fitting.rules import group_constraints
+from hci_core.hierarchy import Hierarchy
+from hci_core.tables import text_key
+from hci_core.tables.text import listed, quoted
+
+
+def check_table(hierarchy: Hierarchy, table: pd.DataFrame) -> None:
+    """Raise a HierarchyError, with its line, at the first thing that the table does not bear out.
+
+    A level that no row has is a fault only here, as one split of a table may well lack it, and only with a target:
+    a stated scale may list levels that no alternative has yet.
+    """
+    target = hierarchy.target
+    for key, name in (("id", hierarchy.id), ("split_by", hierarchy.split_by)):
+        if name is not None:
+            column_of(table, name, hierarchy.line(key))
+    for name, criterion in hierarchy.criteria.items():
+        scale = learn_scale(hierarchy, name, table)
+        if criterion.levels and target.column is not None:
+            lacking = [level for level, count in zip(scale.levels, scale.counts, strict=True) if not count]
+            _refuse_lacking(lacking, name, hierarchy.line("criteria", name, "levels"))
+    for name in hierarchy.groups:
+        group_constraints(hierarchy, name)
+    if target.column is not None:
+        _check_target(hierarchy, target_column(table, hierarchy))
+
+
+def _check_target(hierarchy: Hierarchy, column: pd.Series) -> None:
+    target = hierarchy.target
+    if target.levels:
+        found, line = level_counts(column), hierarchy.line("target", "levels")
+        refuse_undeclared(found, target.levels, str(target.column), line)
+        _refuse_lacking([level for level in target.levels if text_key(level) not in found], str(target.column), line)
+    try:
+        learn_outcome(column, hierarchy, target.task or infer_task(column, target.levels))
+    except DataError as error:
+        raise HierarchyError(str(error), hierarchy.line("target", "column")) from None
+
+
+def _refuse_lacking(levels: list[str], name: str, line: int | None) -> None:
+    if levels:
+        shown = listed([*map(quoted, levels)])
+        raise HierarchyError(
+            f'No row has {shown} in "{name}". Remove that from the levels, or correct its spelling.', line
+        )

@@ -1,0 +1,32 @@
+"""An untrained network, to put on top of another one."""
+
+import numpy as np
+
+from hci_core.errors import HierarchyError
+from hci_core.estimators.building import new_network
+from hci_core.estimators.scales import Scale
+from hci_core.fitting.curves import Leaf
+from hci_core.hierarchy import RULE_KINDS, Hierarchy
+from hci_core.model.network import Network
+from hci_core.model.node import as_array
+
+
+def choquet_head(hierarchy: Hierarchy, *, n_sigmoids: int = 8) -> Network:
+    """A `torch.nn.Module` from (rows, criteria), each in [0, 1], to (rows,), valid under any torch optimiser.
+
+    It starts near the plain mean, in float32. `auto` counts as increasing, since the network below can turn its own
+    outputs round; `n_sigmoids=0` gives straight utilities. A fixed curve's `points` lie in [0, 1].
+    """
+    for name, group in hierarchy.groups.items():
+        if group.weights or any(getattr(group, kind) for kind in RULE_KINDS):
+            message = (
+                f'Another optimiser cannot keep the weights and rules of "{name}". Remove them, or use an estimator.'
+            )
+            raise HierarchyError(message, hierarchy.line("groups", name))
+    shapes = {name: criterion.shape.replace("auto", "increasing") for name, criterion in hierarchy.criteria.items()}
+    leaves = {name: Leaf((shape,), sigmoids=n_sigmoids) for name, shape in shapes.items()}
+    inputs = np.tile(np.linspace(0, 1, 1001), (len(leaves), 1))
+    network = new_network(hierarchy, dict.fromkeys(leaves, Scale("number")), leaves, inputs)
+    for node in map(network.node, network.names):  # A weight of exactly 0 would get no gradient.
+        node.set_weights(as_array(node.weights()) + 0.1 / len(node.raw))
+    return network.float()

@@ -1,0 +1,198 @@
+"""The steps of `fit`: read the evidence, train a network on it, and say what was noticed."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import DataError, DataWarning, InputError
+from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
+from hci_core.estimators.links import AffineLink, ClassLink, GapLink, Link
+from hci_core.estimators.model_file import rebuilt
+from hci_core.estimators.scales import Scale, column_of, learn_scale, range_without_strays
+from hci_core.estimators.targets import Outcome, learn_outcome
+from hci_core.fitting.curves import default_sigmoids
+from hci_core.fitting.fit import Problem, Settings, fit_network, set_empty_utilities
+from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Ranked, Squared, sharpness
+from hci_core.fitting.progress import Callback, Monitor
+from hci_core.fitting.rules import group_constraints
+from hci_core.fitting.threads import one_thread
+from hci_core.hierarchy import Hierarchy
+from hci_core.tables.text import cell_text, quoted
+
+if TYPE_CHECKING:
+    from hci_core.estimators.learners import Learner
+
+
+def _no_pairs() -> np.ndarray:
+    return np.empty((0, 2), dtype=int)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A table with a target for its rows, or with pairs of row positions: (better, worse), and about equal."""
+
+    table: pd.DataFrame
+    y: pd.Series | None = None
+    pairs: np.ndarray = field(default_factory=_no_pairs)
+    ties: np.ndarray = field(default_factory=_no_pairs)
+
+
+def learn(
+    model: "Learner",
+    hierarchy: Hierarchy,
+    evidence: Evidence,
+    *,
+    callback: Callback | None = None,
+    validation: Evidence | None = None,
+    scales: dict[str, Scale] | None = None,
+    outcome: Outcome | None = None,
+) -> None:
+    """Fit `model` in place. `scales` and `outcome` replace those that the evidence would give."""
+    settings, generator = _settings(model), _generator(model.random_state)
+    scales = scales or {name: learn_scale(hierarchy, name, evidence.table) for name in hierarchy.criteria}
+    outcome = outcome or (Outcome() if evidence.y is None else learn_outcome(evidence.y, hierarchy, model.kind))
+    reader = LossReader(model.kind, outcome, evidence, generator)
+    every_row = encode(scales, evidence.table)
+    problem = make_problem(model, hierarchy, scales, every_row, *reader.read(evidence))
+    watched = None
+    if validation is not None and (found := reader.read_if_any(validation)):
+        watched = encode(scales, validation.table)[:, found[0]], found[1]
+    with one_thread():
+        network, link, learned = fit_network(problem, settings, generator, Monitor(callback, watched))
+        network = rebuilt(network)
+        typical = set_empty_utilities(network, problem.leaves, every_row)
+    model.hierarchy_, model.scales_, model.network_, model.typical_ = hierarchy, scales, network, typical
+    model.outcome_, model.link_, model.quality_ = outcome, reader.link(link), None
+    model.notes_ = list(_range_notes(hierarchy, scales, every_row, idle_nodes(hierarchy, problem.inputs)))
+    for warning in _warnings(evidence, outcome, model.kind, learned):
+        model.notes_.append(warning)
+        warnings.warn(warning, DataWarning, stacklevel=3)
+
+
+def encode(scales: dict[str, Scale], table: pd.DataFrame) -> np.ndarray:
+    """(criteria, rows)"""
+    return np.array([scale.encode(column_of(table, name)) for name, scale in scales.items()])
+
+
+def make_problem(
+    model: "Learner",
+    hierarchy: Hierarchy,
+    scales: dict[str, Scale],
+    every_row: np.ndarray,
+    rows: np.ndarray,
+    loss: Loss,
+) -> Problem:
+    inputs = every_row if len(rows) == every_row.shape[1] else every_row[:, rows]
+    sigmoids = 0 if model.utilities == "linear" else model.n_sigmoids or default_sigmoids(len(rows))
+    leaves = {
+        name: plan_leaf(criterion, scales[name], values, sigmoids)
+        for (name, criterion), values in zip(hierarchy.criteria.items(), every_row, strict=True)
+    }
+    idle = idle_nodes(hierarchy, inputs)
+    if hierarchy.root in idle:
+        raise DataError("Every criterion is the same in all the rows to learn from. Add criteria or rows that differ.")
+    rules = {name: group_constraints(hierarchy, name, idle=idle) for name in hierarchy.groups}
+    return Problem(new_network(hierarchy, scales, leaves, every_row), leaves, rules, inputs, loss)
+
+
+class LossReader:
+    """Turns evidence into a loss, and the fitted link back into the target's units."""
+
+    def __init__(self, task: str, outcome: Outcome, training: Evidence, generator: np.random.Generator) -> None:
+        self.task, self.outcome, self.generator = task, outcome, generator
+        if task == "regression":
+            values = outcome.encode(training.y)
+            self.size = np.nanmax(np.abs(values))  # Dividing by it first keeps tiny targets from underflowing.
+            self.mean, self.spread = np.nanmean(values), self.size * np.nanstd(values / self.size)
+
+    def read(self, evidence: Evidence) -> tuple[np.ndarray, Loss]:
+        """The rows that the loss is about, and the loss."""
+        found = self.read_if_any(evidence)
+        if found is None:
+            raise DataError("There is no pair to learn from. Give at least one.")
+        return found
+
+    def read_if_any(self, evidence: Evidence) -> tuple[np.ndarray, Loss] | None:
+        if evidence.y is None:
+            first, second = np.vstack([evidence.pairs, evidence.ties]).T
+            wins, rows = np.repeat([1.0, 0.5], [len(evidence.pairs), len(evidence.ties)]), len(evidence.table)
+            return (np.arange(rows), Pairwise(first, second, wins, rows)) if len(wins) else None
+        values = self.outcome.encode(evidence.y)
+        known = np.flatnonzero(~np.isnan(values))
+        values = values[known]
+        if not len(known) or (self.task == "ranking" and values.min() == values.max()):
+            return None
+        if self.task == "regression":
+            return known, Squared((values - self.mean) / self.spread)
+        if self.task == "classification":
+            return known, Ordinal(values.astype(int), len(self.outcome.levels))
+        return known, Ranked.of(values, self.generator.spawn(1)[0])
+
+    def link(self, fitted: np.ndarray) -> Link:
+        if self.task == "regression":
+            slope, intercept = self.outcome.sign * (self.spread * fitted + [0, self.mean])
+            return AffineLink(float(slope), float(intercept))
+        if self.task == "classification":
+            return ClassLink(sharpness(fitted), tuple(Ordinal.thresholds(fitted).tolist()))
+        return GapLink(sharpness(fitted))
+
+
+def _range_notes(hierarchy: Hierarchy, scales: dict[str, Scale], inputs: np.ndarray, idle: set[str]) -> Iterator[str]:
+    for (name, scale), values in zip(scales.items(), inputs, strict=True):
+        label, beyond = quoted(hierarchy.label(name)), int(np.sum(np.abs(values - 0.5) > 0.5))
+        if name in idle:
+            yield f"{label} is the same in every row, so nothing can be learned about it."
+        elif beyond:
+            low, high = map(cell_text, scale.decode(np.array([0.0, 1.0])))
+            yield (
+                f"{label} lies beyond its range ({low} to {high}) in {beyond:,} of the rows. "
+                "Such a value counts as the nearer end; check it, or state another range."
+            )
+
+
+def _warnings(evidence: Evidence, outcome: Outcome, task: str, learned: bool) -> Iterator[str]:
+    if task == "regression" and evidence.y is not None:
+        values = outcome.encode(evidence.y)
+        low, high = range_without_strays(values[~np.isnan(values)])
+        if len(wild := evidence.y[(values < low) | (values > high)]):
+            yield (
+                f"The target holds {quoted(wild.iloc[0])}, far from all its other values, and the fit bends towards it. "
+                "Correct that cell, or use ranking, which only needs the order."
+            )
+    if not learned:
+        yield (
+            "Nothing was learned: the score explains the data no better than a constant, so its importances mean "
+            "nothing. Check that each criterion's direction and the order of the target are the right way round."
+        )
+
+
+def _settings(model: "Learner") -> Settings:
+    def count(value: Any) -> bool:
+        return value is None or (isinstance(value, Integral) and not isinstance(value, bool) and int(value) > 0)
+
+    def amount(value: Any) -> bool:
+        return isinstance(value, Real) and 0 <= float(value) < np.inf
+
+    wanted: dict[str, tuple[Callable[[Any], bool], str]] = {
+        "utilities": (lambda value: value in ("learned", "linear"), '"learned" or "linear"'),
+        "optimizer": (lambda value: value in ("newton", "adam"), '"newton" or "adam"'),
+        **dict.fromkeys(("n_sigmoids", "n_starts", "max_steps"), (count, "a whole number from 1, or None")),
+        "learning_rate": (lambda value: amount(value) and value > 0, "a number above 0"),
+        **dict.fromkeys(("margin", "sparsity"), (amount, "a number from 0")),
+    }
+    for name, (is_valid, words) in wanted.items():
+        if not is_valid(getattr(model, name)):
+            raise InputError(f"{name} must be {words}, not {getattr(model, name)!r}.")
+    return Settings(**{name: getattr(model, name) for name in vars(Settings())})
+
+
+def _generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed)
+    except (TypeError, ValueError):
+        raise InputError(f"random_state must be a whole number from 0, or None, not {seed!r}.") from None

@@ -1,0 +1,210 @@
+"""How each criterion's cells become numbers, with its range running from 0 to 1."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import DataError, HierarchyError
+from hci_core.hierarchy import Criterion, Hierarchy, did_you_mean
+from hci_core.tables import as_numbers, column_kind, familiar_order, find_column, text_key
+from hci_core.tables.text import cell_text, distinct, listed, quoted
+
+MAX_LEVELS = 200
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One criterion's range or levels. Dates count as days since 1970."""
+
+    kind: str  # "number", "date", "ordered" or "unordered"; the last two have levels.
+    low: float = 0.0
+    high: float = 1.0
+    levels: tuple[str, ...] = ()
+    counts: tuple[int, ...] = ()  # Training rows of each level.
+    format: dict[str, Any] = field(default_factory=dict)  # How the reader read the column.
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """NaN for an empty cell or an unseen level. A number beyond the range falls outside [0, 1]."""
+        if not self.levels:
+            return self.encode_numbers(as_numbers(column, self.format))
+        places = dict(zip(map(text_key, self.levels), self.grid(), strict=True))
+        codes, values = distinct(column)
+        return np.array([*(places.get(text_key(value), np.nan) for value in values), np.nan])[codes]
+
+    def encode_numbers(self, values: np.ndarray) -> np.ndarray:
+        if self.low == self.high:
+            return np.where(np.isnan(values), np.nan, 0.5)
+        with np.errstate(over="ignore"):  # Halves keep the differences finite near the largest float.
+            return ((values / 2 - self.low / 2) / (self.high / 2 - self.low / 2)).clip(-1e6, 1e6)
+
+    def encode_text(self, text: str) -> float:
+        """A value written in the hierarchy file; NaN if it is none of this scale's."""
+        try:
+            return float(
+                self.encode(pd.Series([text]))[0]
+                if self.kind != "number"
+                else self.encode_numbers(np.array(float(text)))
+            )
+        except ValueError:
+            return np.nan
+
+    def grid(self, count: int = 201) -> np.ndarray:
+        """Encoded values that cover the scale: every level, or evenly spaced numbers."""
+        size = len(self.levels) or (count if self.low < self.high else 1)
+        return np.linspace(0, 1, size) if size > 1 else np.array([0.5])
+
+    def decode(self, encoded: np.ndarray) -> pd.Index:
+        """Back to levels, dates or numbers in the criterion's own units."""
+        if self.levels:
+            return pd.Index(self.levels)[np.rint(encoded * (len(self.levels) - 1)).astype(int)]
+        numbers = self.low * (1 - encoded) + self.high * encoded
+        return pd.to_datetime(numbers, unit="D").round("s") if self.kind == "date" else pd.Index(numbers)
+
+    def flags(self, column: pd.Series) -> np.ndarray:
+        """For each cell "", or "empty", "unseen" (a level), "below" or "above" (the range)."""
+        if self.levels:
+            codes, values = distinct(column)
+            blank = np.array([*(not cell_text(value) for value in values), True])[codes]
+            return np.select([blank, np.isnan(self.encode(column))], ["empty", "unseen"], "")
+        numbers = as_numbers(column, self.format)
+        return np.select([np.isnan(numbers), numbers < self.low, numbers > self.high], ["empty", "below", "above"], "")
+
+
+def as_table(data: Any) -> pd.DataFrame:
+    """Whatever scikit-learn may pass, as a table. Columns without names are called x0, x1 and so on."""
+    if isinstance(data, pd.DataFrame):
+        if not data.columns.is_unique:
+            twice = data.columns[data.columns.duplicated()][0]
+            raise DataError(f"The table has two columns called {quoted(twice)}. Rename one.")
+        return data
+    if isinstance(data, dict) or (isinstance(data, list) and data and isinstance(data[0], dict)):
+        return pd.DataFrame(data)
+    if np.ndim(data) != 2:
+        raise DataError("Expected a table with one row for each alternative. For one row, use table.iloc[[position]].")
+    return pd.DataFrame(data).infer_objects().add_prefix("x")
+
+
+def column_of(table: pd.DataFrame, name: str, line: int | None = None) -> pd.Series:
+    label = find_column(table, name)
+    if label is None:
+        columns = [str(column) for column in table.columns]
+        cure = did_you_mean(name, columns) or f" Its columns are {listed([*map(quoted, columns)], 12)}."
+        if columns[:1] == ["x0"]:
+            cure = ' Pass a DataFrame; in a Pipeline, call set_output(transform="pandas").'
+        raise HierarchyError(f'The table has no column "{name}".{cure}', line)
+    return table[label]
+
+
+def level_counts(column: pd.Series) -> dict[str, tuple[Any, int]]:
+    """By key, in the keys' order: a level's commonest spelling, and its number of rows."""
+    codes, values = distinct(column)
+    counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
+    found: dict[str, tuple[Any, int]] = {}
+    for i in np.argsort(-counts, kind="stable"):
+        if key := text_key(values[i]):
+            spelling, count = found.get(key, (values[i], 0))
+            found[key] = spelling, count + int(counts[i])
+    return dict(sorted(found.items()))
+
+
+def refuse_undeclared(found: dict[str, tuple[Any, int]], levels: tuple[str, ...], name: str, line: int | None) -> None:
+    declared = set(map(text_key, levels))
+    if len(declared) < len(levels):
+        raise HierarchyError(f'Two levels of "{name}" differ only in case or spacing. Remove one.', line)
+    if added := [cell_text(spelling) for key, (spelling, _) in found.items() if key not in declared]:
+        raise HierarchyError(
+            f'Column "{name}" holds {listed([*map(quoted, added)])}, which its levels do not list.'
+            f"{did_you_mean(added[0], levels)} Add each to the levels, from worst to best, or correct the table.",
+            line,
+        )
+
+
+def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated: bool = False) -> Scale:
+    """A stated model cannot learn an order of levels, and takes a range just as the table has it."""
+    criterion, column = hierarchy.criteria[name], column_of(table, name, hierarchy.line("tree", name))
+    reading = dict(table.attrs.get("formats", {}).get(column.name, {}))
+    kind = "text" if criterion.levels else column_kind(column)
+    if kind == "text":
+        scale = _level_scale(hierarchy, criterion, column, reading, stated)
+    else:
+        scale = _number_scale(hierarchy, criterion, as_numbers(column, reading), Scale(kind, format=reading), stated)
+    if criterion.missing not in ("typical", "worst") and np.isnan(scale.encode_text(criterion.missing)):
+        message = f'"{criterion.missing}" is no value of "{name}". For `missing`, use typical, worst or such a value.'
+        raise HierarchyError(message, hierarchy.line("criteria", name, "missing"))
+    return scale
+
+
+def _all_empty(hierarchy: Hierarchy, name: str) -> HierarchyError:
+    message = f'Column "{name}" is empty in every row. Fill it in, or take it out of the tree.'
+    return HierarchyError(message, hierarchy.line("tree", name))
+
+
+def _number_scale(hierarchy: Hierarchy, criterion: Criterion, values: np.ndarray, blank: Scale, stated: bool) -> Scale:
+    values = values[~np.isnan(values)]
+    if not len(values):
+        raise _all_empty(hierarchy, criterion.name)
+    if criterion.points:
+        places = np.array([blank.encode_text(place) for place, _ in criterion.points])
+        if blank.kind == "date" and not np.isnan(places).any():
+            places = as_numbers(pd.Series([place for place, _ in criterion.points]), blank.format)
+        elif not np.isnan(places).any():
+            places = np.array([float(place) for place, _ in criterion.points])
+        if not np.isfinite(places).all() or len(places) < 2:
+            message = f'The points of "{criterion.name}" must be at two or more {blank.kind}s, as its column holds.'
+            raise HierarchyError(message, hierarchy.line("criteria", criterion.name, "points"))
+        low, high = places.min(), places.max()
+    else:
+        low, high = criterion.range or ((values.min(), values.max()) if stated else range_without_strays(values))
+    return Scale(blank.kind, float(low), float(high), format=blank.format)
+
+
+def _level_scale(
+    hierarchy: Hierarchy, criterion: Criterion, column: pd.Series, reading: dict[str, Any], stated: bool
+) -> Scale:
+    name, found = criterion.name, level_counts(column)
+    line, present = hierarchy.line("criteria", name, "levels"), [cell_text(level) for level, _ in found.values()]
+    if not found:
+        raise _all_empty(hierarchy, name)
+    if criterion.range:
+        message = (
+            f'Column "{name}" holds text such as {quoted(present[0])}, so it has no range. List its levels instead.'
+        )
+        raise HierarchyError(message, hierarchy.line("criteria", name, "range"))
+    levels = criterion.levels or tuple(level for level, _ in criterion.points or ())
+    if levels:
+        refuse_undeclared(found, levels, name, line)
+    elif len(found) > MAX_LEVELS or len(found) == sum(count for _, count in found.values()) > 12:
+        raise HierarchyError(
+            f'Column "{name}" has {len(found):,} different texts, so it looks like names, from which nothing can be '
+            "learned. Take it out of the tree. To name the alternatives by it, use it as `id`.",
+            hierarchy.line("tree", name),
+        )
+    elif len(found) > 1 and (stated or criterion.shape != "auto"):
+        levels = tuple(familiar_order(present) or ())
+        if not levels:
+            shown = listed([*map(quoted, present)])
+            raise HierarchyError(f'The order of {shown} in "{name}" is not known. List its levels, worst first.', line)
+    counts = tuple(found.get(text_key(level), (level, 0))[1] for level in levels or present)
+    return Scale("ordered" if levels else "unordered", levels=levels or tuple(present), counts=counts, format=reading)
+
+
+def range_without_strays(values: np.ndarray) -> tuple[float, float]:
+    """From the lowest value to the highest, leaving out a few that lie far beyond all the others."""
+    ordered = np.sort(values)
+    return -_highest_ordinary(-ordered[::-1]), _highest_ordinary(ordered)
+
+
+def _highest_ordinary(ordered: np.ndarray) -> float:
+    """A jump is far only against the column's own tail: the longer that is, the larger a jump may be."""
+    if len(ordered) >= 12:
+        for strays in range(min(max(len(ordered) // 100, 1), 10), 0, -1):
+            if ordered[-strays] / 2 - ordered[0] / 2 < 2 * (ordered[-strays - 1] / 2 - ordered[0] / 2):
+                continue
+            rest = np.unique(ordered[:-strays]) / 2
+            middle, upper = np.quantile(rest, [0.5, 0.75])
+            tail = rest[-1] - middle
+            if len(rest) > 2 and (ordered[-strays] / 2 - middle) / max(5, (tail / (upper - middle)) ** 1.25) > tail:
+                return float(ordered[-strays - 1])
+    return float(ordered[-1])

@@ -1,0 +1,75 @@
+"""A model made of the expert's statements alone."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hci_core.errors import DataWarning, HierarchyError
+from hci_core.estimators.base import HCIModel
+from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
+from hci_core.estimators.model_file import rebuilt
+from hci_core.estimators.scales import as_table, column_of, learn_scale
+from hci_core.estimators.targets import Outcome
+from hci_core.fitting.fit import set_empty_utilities
+from hci_core.fitting.ridge import plainest_within
+from hci_core.fitting.rules import group_constraints
+from hci_core.hierarchy import Hierarchy
+from hci_core.tables.text import listed, quoted
+
+
+class StatedModel(HCIModel):
+    """What `stated_model` returns. Nothing in it was learned."""
+
+    kind = "stated"
+
+    def __init__(self, hierarchy: Hierarchy | None = None) -> None:
+        self.hierarchy = hierarchy
+
+    def predict(self, table: Any) -> np.ndarray:
+        """The score, in [0, 1]."""
+        return self._scores(table)
+
+
+def stated_model(hierarchy: Hierarchy, table: Any) -> StatedModel:
+    """The model that the file's weights, strengths and curves state, with even weights and straight lines elsewhere.
+
+    The table supplies only the typical values and any range that the file leaves out. A number with no stated
+    direction counts as better when higher, with a DataWarning.
+    """
+    table, model = as_table(table), StatedModel(hierarchy)
+    scales = {name: learn_scale(hierarchy, name, table, stated=True) for name in hierarchy.criteria}
+    inputs = np.array([scale.encode(column_of(table, name)) for name, scale in scales.items()])
+    leaves, guessed, unranged = {}, [], []
+    for (name, criterion), values in zip(hierarchy.criteria.items(), inputs, strict=True):
+        if not criterion.points:
+            if criterion.shape in ("peak", "valley"):
+                message = f'Without a target, where the {criterion.shape} of "{name}" lies cannot be learned. Give its `points`.'
+                raise HierarchyError(message, hierarchy.line("criteria", name, "shape"))
+            guessed += [name] if criterion.shape == "auto" else []
+            unranged += [] if criterion.range or scales[name].levels else [name]
+        directed = replace(criterion, shape="increasing") if criterion.shape == "auto" else criterion
+        leaves[name] = plan_leaf(directed, scales[name], values, sigmoids=0)
+    network = new_network(hierarchy, scales, leaves, inputs)
+    # Judged by the scales and not by the rows, so that removing an alternative never changes a weight.
+    idle = idle_nodes(hierarchy, [scale.grid(2) for scale in scales.values()])
+    for name in hierarchy.groups:
+        limits = group_constraints(hierarchy, name, idle=idle, exact_strengths=True)
+        network.node(name).set_weights(plainest_within(network.aggregator(name), limits))
+    model.hierarchy_, model.scales_, model.network_ = hierarchy, scales, rebuilt(network)
+    model.typical_ = set_empty_utilities(model.network_, leaves, inputs)
+    model.outcome_, model.link_, model.quality_, model.notes_ = Outcome(), None, None, []
+    if guessed:
+        model.notes_.append(f"No direction is stated for {_named(hierarchy, guessed)}, so higher counts as better.")
+        warnings.warn(model.notes_[-1], DataWarning, stacklevel=2)
+    if unranged:
+        model.notes_.append(
+            f"No range is stated for {_named(hierarchy, unranged)}, so the table's own is used: adding or removing an "
+            "alternative can then reorder the others."
+        )
+    return model
+
+
+def _named(hierarchy: Hierarchy, names: list[str]) -> str:
+    return listed([quoted(hierarchy.label(name)) for name in names])
