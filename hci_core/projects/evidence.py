@@ -67,7 +67,8 @@ class Data:
         return starter_text(
             criteria or list(self.columns),
             id=name if criteria else None,
-            directions=hints.directions,
+            # A familiar scale gives the order of its levels, but not whether "high" is good.
+            directions=dict.fromkeys(hints.levels, "auto") | hints.directions,
             levels=hints.levels,
             units=hints.units,
             weights=hints.weights,

@@ -8,8 +8,6 @@ import contextlib
 import hashlib
 import json
 import math
-import os
-import secrets
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from hci_core.errors import FileFormatError, InputError
+from hci_core.files import write_atomically
 
 MANIFEST = "project.json"
 PARTS = "parts"
@@ -56,7 +55,7 @@ def write_part(folder: Path, content: bytes) -> str:
     """Store `content` and return the name to read it by."""
     name = digest(content)
     if not (folder / PARTS / name).exists():
-        write_atomically(folder / PARTS / name, content)
+        write(folder / PARTS / name, content)
     return name
 
 
@@ -76,17 +75,10 @@ def remove_parts(folder: Path, names: Collection[str]) -> None:
             (folder / PARTS / name).unlink()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+def write(path: Path, content: bytes) -> None:
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_atomically(path, content)
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         raise SaveError(error) from error
 
 

@@ -20,7 +20,7 @@ from hci_core.projects.folder import (
     read_part,
     remove_parts,
     to_json,
-    write_atomically,
+    write,
     write_part,
 )
 from hci_core.projects.inputs import VERDICTS, Answer, File, Inputs, Opinions, parsed
@@ -46,7 +46,7 @@ class Project:
         with self.lock:
             state = replace(self.state, **changes)
             if state != self.state:
-                write_atomically(self.folder / MANIFEST, manifest.dump(state))
+                write(self.folder / MANIFEST, manifest.dump(state))
                 unused, self.state = self.state.parts - state.parts, state
                 remove_parts(self.folder, unused)
 

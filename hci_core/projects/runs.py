@@ -33,18 +33,12 @@ def start_training(project: Project, settings: Mapping[str, Any] | None = None, 
 
 
 def _train(study: "Study", settings: dict[str, Any], *, callback: Callable[[Any], bool]) -> tuple[dict[str, Any], bool]:
-    """Hands back plain data only, so that the server can watch and save without loading torch."""
+    """Runs in the worker, and hands back the run's parts as plain data."""
     from hci_core.analysis.training import train
 
-    stopped = False
-
-    def report(progress: Any) -> bool:
-        nonlocal stopped
-        stopped = callback(vars(progress))
-        return stopped
-
-    training = train(study, settings, report)
-    return _results(training.model, curves=training.curves, held_out=training.held_out), stopped
+    training = train(study, settings, lambda progress: callback(vars(progress)))
+    curves = pd.DataFrame(map(vars, training.curves)) if training.curves else None
+    return _results(training.model, curves=curves, held_out=training.held_out), training.stopped
 
 
 def keep(project: Project, model: Any, inputs: Inputs, settings: Mapping[str, Any], **options: Any) -> Run:

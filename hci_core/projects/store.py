@@ -17,7 +17,7 @@ import platformdirs
 
 from hci_core.errors import InputError
 from hci_core.projects import archive, evidence, jobs, manifest, runs
-from hci_core.projects.folder import MANIFEST, PARTS, SaveError, damaged, write_atomically, write_part
+from hci_core.projects.folder import MANIFEST, PARTS, SaveError, damaged, write, write_part
 from hci_core.projects.inputs import File
 from hci_core.projects.manifest import State
 from hci_core.projects.project import Project
@@ -57,7 +57,7 @@ def create(
         survey = None if hierarchy_text else evidence.guess_survey(folder, table, options)
         text = hierarchy_text or evidence.load(folder, table, options, survey).starter_text
         state = State(name or Path(file_name).stem, table, options, text, text, survey)
-        write_atomically(folder / MANIFEST, manifest.dump(state))
+        write(folder / MANIFEST, manifest.dump(state))
     return open_project(folder.name)
 
 
@@ -66,7 +66,7 @@ def import_project(content: bytes) -> Project:
     with _new_folder() as folder:
         project = Project(folder, archive.unpack(content, folder))
         _verify(project)
-        write_atomically(folder / MANIFEST, manifest.dump(project.state))
+        write(folder / MANIFEST, manifest.dump(project.state))
     return open_project(folder.name)
 
 

@@ -68,7 +68,7 @@ def _choose_target(project: Project, column: str, levels: list[str] | None = Non
 
 def _task_and_direction(project: Project, column: str) -> None:
     target = project.hierarchy.target
-    task = target.task or ("classification" if target.levels else infer_task(project.table[column]))
+    task = target.task or infer_task(project.table[column], target.levels)
     st.selectbox(
         "What to predict",
         list(_TASKS),
@@ -78,7 +78,7 @@ def _task_and_direction(project: Project, column: str) -> None:
     )
     st.selectbox(
         "Which way is better",
-        list(_BETTER),
+        [way for way in _BETTER if way != "lower" or not target.levels or target.better == way],  # Levels say it.
         format_func=_BETTER.__getitem__,
         help="Choose “Lower” for a rank or a cost. The best alternatives get the highest scores.",
         **bound("better", target.better, lambda better: roles.describe_target(project, better=better)),
@@ -98,7 +98,7 @@ def _class_order(project: Project, column: str) -> None:
         if len(st.session_state[key]) == len(classes):
             _choose_target(project, column, st.session_state[key])
 
-    with st.container(key="class_order"):
+    with st.container(key="class_order", horizontal=True, vertical_alignment="bottom"):
         order = st.multiselect(
             "Classes, from worst to best",
             classes,
@@ -108,5 +108,8 @@ def _class_order(project: Project, column: str) -> None:
             key=key,
             on_change=guarded(save),
         )
+        if saved:
+            turn = guarded(lambda: roles.describe_target(project, levels=saved[::-1]))
+            st.button("Reverse", key="reverse_classes", icon=":material/swap_horiz:", on_click=turn)
     if len(order) < len(classes):
         text.notice("Pick every class, from worst to best. Until then this choice is not saved.")

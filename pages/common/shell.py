@@ -34,6 +34,6 @@ def explain_error(error: Exception) -> bool:
 def warm_up() -> None:
     """Once a server, load torch here and in a worker while the visitor reads the first page."""
     jobs.warm_up()
-    timer = threading.Timer(_FIRST_PAINT, importlib.import_module, ["torch"])
+    timer = threading.Timer(_FIRST_PAINT, importlib.import_module, ["hci_core.analysis.training"])
     timer.daemon = True
     timer.start()

@@ -1,0 +1,163 @@
+"""Train: one button, the loss as it falls, and how good the model is on what it has not seen."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from hci_core.export import quality
+from hci_core.export.style import count
+from hci_core.projects import jobs, runs
+from hci_core.projects.project import Project
+from hci_core.projects.runs import OpenRun
+from pages.common import text
+from pages.common.charts import chart
+from pages.common.controls import bound, guarded
+from pages.common.navigation import link, next_step
+from pages.common.progress import watch
+from pages.common.session import need_project
+from pages.common.shown import open_run, out_of_date
+
+OPTIMIZERS = {"newton": "Fast (Newton steps)", "adam": "The paper's (Adam, slower)"}
+STAGES = {
+    "validation": "Learning, with some held out",
+    "folds": "Testing on further held-out parts",
+    "final": "Learning from everything",
+}
+# Setting: label, help, least, most, step. An empty box leaves the choice to the fit.
+NUMBERS: dict[str, tuple[str, str, Any, Any, Any]] = {
+    "n_starts": ("Starts", "The fit keeps the best of this many attempts.", 1, 50, 1),
+    "max_steps": ("Most steps", "For each start.", 1, 100_000, 1),
+    "n_sigmoids": ("Curve detail", "The most sigmoids in one utility curve.", 1, 200, 1),
+    "random_state": ("Seed", "The same seed gives the same model.", 0, 2**31 - 1, 1),
+    "sparsity": ("Sparsity", "Above 0, curves use fewer sigmoids.", 0.0, 10.0, 0.001),
+    "learning_rate": ("Learning rate", "The size of Adam's steps.", 1e-6, 10.0, 0.01),
+    "margin": ("Ranking margin", "The gap in score, from 0 to 1, that Adam asks of a pair.", 0.0, 1.0, 0.01),
+}
+ADAM_ONLY = ("learning_rate", "margin")
+HEIGHT = 290
+
+
+def choose_source(project: Project) -> None:
+    names = {
+        "target": f"The column “{project.hierarchy.target.column}”",
+        "pairs": "Pairs and choices",
+        "ratings": f"Your {count(len(project.opinions.ratings), 'rating')}",
+        "stated": "Nothing: use the stated weights",
+    }
+    chosen = bound("source", project.inputs.source, project.learn_from)
+    st.selectbox("Learn from", project.sources, format_func=names.__getitem__, width=270, **chosen)
+
+
+def choose_settings() -> dict[str, Any]:
+    kept: dict[str, Any] = {"persist_state": "session"}
+    optimizer = st.selectbox(
+        "Method", OPTIMIZERS, format_func=OPTIMIZERS.__getitem__, key="optimizer", width=240, **kept
+    )
+    with st.popover("Advanced", icon=":material/tune:", key="advanced"):
+        curved = st.toggle("Learn the shape of each utility curve", True, key="curved", help="Off: straight.", **kept)
+        settings: dict[str, Any] = {"optimizer": optimizer, "utilities": "learned" if curved else "linear"}
+        columns = st.columns(2, width=440)
+        offered = [name for name in NUMBERS if optimizer == "adam" or name not in ADAM_ONLY]
+        for place, name in enumerate(offered):
+            label, help, least, most, step = NUMBERS[name]
+            form = "%g" if isinstance(step, float) else None
+            settings[name] = columns[place % 2].number_input(
+                label, least, most, None, step, form, key=name, help=help, placeholder="Default", **kept
+            )
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def controls(project: Project, *, busy: bool) -> None:
+    stated = project.inputs.source == "stated"
+    fresh = project.shown is not None and not project.changes_since(project.shown)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(project.sources) > 1:
+            choose_source(project)
+        settings = {} if stated else choose_settings()
+        pressed = st.button(
+            "Build the stated model" if stated else "Train again" if fresh else "Train",
+            key="train",
+            type="secondary" if fresh else "primary",
+            icon=":material/play_arrow:",
+            disabled=busy,
+        )
+        if fresh and not busy:
+            st.space("stretch")
+            next_step("model", "See what it says" if stated else "See what it learned")
+    if pressed:
+        with st.spinner("Starting…"):
+            guarded(lambda: runs.start_training(project, settings))()
+        st.rerun()
+
+
+def progress_label(job: jobs.Job) -> str:
+    if not job.items:
+        return "Getting ready…"
+    last = job.items[-1]
+    return f"{STAGES[last['stage']]}: start {last['start']}, step {last['step']:,}"
+
+
+def progress_share(job: jobs.Job) -> float:
+    """How many steps a fit will take is not known beforehand, so the bar counts stages."""
+    return (list(STAGES).index(job.items[-1]["stage"]) + 1) / (len(STAGES) + 1) if job.items else 0.0
+
+
+def live_curves(job: jobs.Job) -> None:
+    if job.items:
+        chart(quality.loss_figure(pd.DataFrame(job.items[:]), height=HEIGHT + 90), key="live_loss")
+
+
+def results(shown: OpenRun) -> None:
+    model, held_out, curves = shown.model, shown.held_out, shown.curves
+    text.sentence(quality.quality_sentence(model), lead=True)
+    for warning in quality.quality_warnings(model):
+        text.notice(warning, "warning")
+    if curves is None:
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        text.heading("How the error fell")
+        chart(shown.cached("loss figure", lambda: quality.loss_figure(curves, height=HEIGHT)), key="loss")
+        text.caption("Lower is better. Each start has its curves; validation is on what was held out.")
+    if held_out is not None:
+        with right:
+            text.heading("On what it had not seen")
+            chart(quality.held_out_figure(model, held_out, height=HEIGHT), key="held_out")
+            text.caption(quality.held_out_caption(model, held_out))
+    refitted = held_out is not None and not shown.run.stopped
+    after = " After this test it was fitted again on everything; the other pages show that model." * refitted
+    text.caption(f"This is “{shown.run.name}”, with seed {shown.run.seed}.{after}")
+
+
+def nothing_to_learn_from() -> None:
+    text.notice(
+        "There is no target, pair or rating to learn from, so the model is built from what the hierarchy states: its "
+        "directions and weights."
+    )
+    with st.container(horizontal=True):
+        link("data", "Choose a target, or rate a few")
+        link("hierarchy", "State directions and weights")
+        link("preferences", "Choose between pairs")
+
+
+project = need_project()
+text.title("Train", "Learn the weights and curves, and test them on what the model has not seen.")
+job = jobs.find(project.id, runs.TRAINING)
+active = bool(job and job.active)
+with st.container():
+    if error := project.draft_error:
+        text.notice(f"The hierarchy has an error, so its last good version is used. {error}", "warning")
+        link("hierarchy", "Mend it on the Hierarchy page")
+    if project.sources == ["stated"] and project.shown is None:
+        nothing_to_learn_from()
+controls(project, busy=active)
+if watch(job, progress_label, key="train", share=progress_share, draw=live_curves):
+    st.stop()
+if active:  # It ended while this page was being drawn, with its button disabled.
+    st.rerun()
+if run := project.shown:
+    out_of_date(project, run, "This model")
+    results(open_run(project, run))
+elif project.inputs.source != "stated":
+    text.caption("The defaults suit most tables. Training goes on if you leave this page, and every run is kept.")
