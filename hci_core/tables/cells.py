@@ -1,5 +1,7 @@
 """One column's distinct cells, and what kind of thing they are."""
 
+import re
+import warnings
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
@@ -9,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hci_core.errors import DataError
+from hci_core.errors import DataError, DataWarning
 from hci_core.tables.dates import Dates, days_since_1970, is_date, parse_dates
 from hci_core.tables.marks import EMPTY_AMONG_NUMBERS
 from hci_core.tables.numbers import Numbers, exact_text, is_number, matches, parse_numbers, unit_key
@@ -27,9 +29,12 @@ def source_text(value: Any) -> str:
 
 
 class Cells:
-    """A column as its distinct texts, so that each is parsed once. `marks` replace the usual marks for empty."""
+    """A column as its distinct texts, so that each is parsed once.
 
-    def __init__(self, series: pd.Series, marks: Collection[str] = ()) -> None:
+    `marks` replace the usual marks for empty. With `bands`, "10-20" counts as the number 15.
+    """
+
+    def __init__(self, series: pd.Series, marks: Collection[str] = (), *, bands: bool = False) -> None:
         if isinstance(series.dtype, pd.StringDtype):
             self.codes, values = pd.factorize(series.fillna(""))
             self.texts = _tidied(pa.chunked_array(pa.array(values, pa.large_string())).combine_chunks())
@@ -37,7 +42,7 @@ class Cells:
             codes, objects = distinct(series)
             self.codes = np.where(codes < 0, len(objects), codes)
             self.texts = pa.array([*map(source_text, objects), ""], pa.large_string())
-        self.index = series.index
+        self.index, self.bands = series.index, bands
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
         self.marks = {text_key(mark) for mark in marks}
 
@@ -47,17 +52,23 @@ class Cells:
     def among(self, keys: Collection[str]) -> np.ndarray:
         """Which cells are one of these keys."""
         spellings = {*keys, *(("–", "—", "−") if "-" in keys else ())}
-        found = pc.is_in(pc.utf8_lower(self.texts), pa.array(spellings, pa.large_string()))
-        return found.to_numpy(zero_copy_only=False)
+        return pc.is_in(self._lowered, pa.array(spellings, pa.large_string())).to_numpy(zero_copy_only=False)
+
+    @cached_property
+    def _lowered(self) -> pa.Array:
+        return pc.utf8_lower(self.texts)
 
     @cached_property
     def filled(self) -> np.ndarray:
         """The cells that are not empty, if this is a column of numbers or dates."""
-        return ~self.among({"", *(self.marks or EMPTY_AMONG_NUMBERS)})
+        empty = self.among({"", *(self.marks or EMPTY_AMONG_NUMBERS)})
+        for mark in filter(is_number, self.marks):  # The mark -999 is also written -999.0.
+            empty = empty | matches(self.texts, rf"^{re.escape(mark)}{'' if '.' in mark else '[.,]'}0+$")
+        return ~empty
 
     @cached_property
     def numbers(self) -> Numbers:
-        return parse_numbers(self.texts if self.filled.all() else pc.if_else(self.filled, self.texts, ""))
+        return parse_numbers(pc.if_else(self.filled, self.texts, ""), bands=self.bands)
 
     @cached_property
     def dates(self) -> Dates:
@@ -79,6 +90,10 @@ class Cells:
         return 3 * sum(map(is_number, self._sample)) >= len(self._sample)
 
     @cached_property
+    def looks_dated(self) -> bool:
+        return 3 * sum(map(is_date, self._sample)) >= len(self._sample)
+
+    @cached_property
     def are_codes(self) -> bool:
         return bool(matches(self.texts, _CODE).any() and matches(self.texts, "^[0-9]+$")[self.filled].all())
 
@@ -97,9 +112,7 @@ class Cells:
             good = self.unit[1]
             if good[self.filled].all() or (self._few_outside(good) and not self.are_steps):
                 return "number"
-        if 3 * sum(map(is_date, self._sample)) >= len(self._sample) and self._few_outside(self.dates.found):
-            return "date"
-        return "text"
+        return "date" if self.looks_dated and self._few_outside(self.dates.found) else "text"
 
     def _few_outside(self, good: np.ndarray) -> bool:
         strays, rest = self.counts[self.filled & ~good].sum(), self.counts[good].sum()
@@ -144,18 +157,28 @@ def as_numbers(series: pd.Series, format: dict[str, Any] | None = None) -> np.nd
         _refuse(series, np.isinf(values), "a finite number")
         return values
     format = format or {}
-    cells = Cells(series, format.get("empty", ()))
+    cells = Cells(series, format.get("empty", ()), bands=format.get("bands") is True)
     if format.get("kind") == "date" or (format.get("kind") != "number" and cells.kind == "date"):
-        _refuse(series, (cells.filled & ~cells.dates.found)[cells.codes], "a date")
-        orders = cells.dates.orders
-        dates = cells.dates.values(orders.pop() if len(orders) == 1 else format.get("day_first", True))
-        return days_since_1970(pd.Series(dates))[cells.codes]
+        return _dates_as_numbers(series, cells, format)
     unit, good = cells.unit
     _refuse(series, (cells.filled & ~good)[cells.codes], f"a number in {unit}" if unit else "a number")
     if unit and unit_key(format.get("unit", unit)) != unit_key(unit):
         _refuse(series, (cells.numbers.units != "")[cells.codes], f"a number in {format['unit']}, as in training")
-    marks = cells.numbers.marks
-    return cells.numbers.values(marks.pop() if len(marks) == 1 else format.get("decimal", "."))[cells.codes]
+    proven = cells.numbers.marks
+    if len(proven) == 1:
+        return cells.numbers.values(*proven)[cells.codes]
+    if "decimal" not in format:
+        _doubt(series, (cells.numbers.ambiguous & matches(cells.texts, ","))[cells.codes], "with a thousands comma")
+    return cells.numbers.values(format.get("decimal", "."))[cells.codes]
+
+
+def _dates_as_numbers(series: pd.Series, cells: Cells, format: dict[str, Any]) -> np.ndarray:
+    _refuse(series, (cells.filled & ~cells.dates.found)[cells.codes], "a date")
+    proven = cells.dates.orders
+    if len(proven) != 1 and "day_first" not in format:
+        _doubt(series, cells.dates.ambiguous[cells.codes], "with the day first")
+    dates = cells.dates.values(proven.pop() if len(proven) == 1 else format.get("day_first", True))
+    return days_since_1970(pd.Series(dates))[cells.codes]
 
 
 def row_name(label: Any) -> str:
@@ -163,12 +186,21 @@ def row_name(label: Any) -> str:
     return f"row {label + 1}" if isinstance(label, int | np.integer) else f"row {quoted(label)}"
 
 
+def _first(series: pd.Series, which: np.ndarray) -> str:
+    row = int(which.argmax())
+    column = "A column" if series.name is None else f"Column {quoted(series.name)}"
+    return f"{column} has {quoted(series.iloc[row])} in {row_name(series.index[row])}"
+
+
 def _refuse(series: pd.Series, wrong: np.ndarray, expected: str) -> None:
     if wrong.any():
-        first = int(wrong.argmax())
-        column = "A column" if series.name is None else f"Column {quoted(series.name)}"
         others = f" ({wrong.sum():,} cells are like this)" if wrong.sum() > 1 else ""
         raise DataError(
-            f"{column} has {quoted(series.iloc[first])} in {row_name(series.index[first])}, which is not "
-            f"{expected}{others}. Correct the cell or leave it empty."
+            f"{_first(series, wrong)}, which is not {expected}{others}. Correct the cell or leave it empty."
         )
+
+
+def _doubt(series: pd.Series, doubtful: np.ndarray, how: str) -> None:
+    if doubtful.any():
+        message = f"{_first(series, doubtful)}, which was read {how}. If that is wrong, convert the column first."
+        warnings.warn(message, DataWarning, stacklevel=3)

@@ -42,22 +42,27 @@ class ChoiceLayout:
 def find_choices(table: pd.DataFrame) -> ChoiceLayout | None:
     """The layout, if the same attributes are given for each option and a column names the one that was chosen."""
     names = [name for name in table.columns if isinstance(name, str)]
-    for split in _SPLITS:
-        columns: dict[str, dict[str, str]] = defaultdict(dict)
-        for name in names:
-            if match := split.fullmatch(name):
-                columns[text_key(match["attribute"])][match["option"]] = name
-        options = list(max(columns.values(), key=len, default={}))
-        options = sorted(options, key=int) if all(map(str.isdecimal, options)) else options
-        complete = [[found[option] for option in options] for found in columns.values() if set(found) == set(options)]
-        attributes = {match["attribute"]: group for group in complete if (match := split.fullmatch(group[0]))}
-        if len(options) < 2 or len(attributes) < 2:
-            continue
-        others = [name for name in names if not any(name in group for group in complete)]
-        for name in filter(lambda name: _CHOICE.search(text_key(name)), others):
-            if np.mean(_chosen(table[name], options) >= 0) > 0.5:
-                return ChoiceLayout(name, options, attributes)
+    choices = [name for name in names if _CHOICE.search(text_key(name))]
+    for split in _SPLITS if choices else ():
+        for options, attributes in _repeated_attributes(names, split):
+            for choice in choices:
+                is_attribute = any(choice in columns for columns in attributes.values())
+                if not is_attribute and np.mean(_chosen(table[choice], options) >= 0) > 0.5:
+                    return ChoiceLayout(choice, options, attributes)
     return None
+
+
+def _repeated_attributes(names: list[str], split: re.Pattern[str]) -> list[tuple[list[str], dict[str, list[str]]]]:
+    """Each set of options that two or more attributes share, with those attributes' columns; the largest first."""
+    found: dict[str, dict[str, re.Match[str]]] = defaultdict(dict)
+    for match in filter(None, map(split.fullmatch, names)):
+        found[text_key(match["attribute"])][match["option"]] = match
+    shared: dict[tuple[str, ...], dict[str, list[str]]] = defaultdict(dict)
+    for by_option in found.values():
+        options = tuple(sorted(by_option, key=lambda option: option.zfill(3)))
+        shared[options][by_option[options[0]]["attribute"]] = [by_option[option].string for option in options]
+    sets = [(list(options), columns) for options, columns in shared.items() if len(options) > 1 and len(columns) > 1]
+    return sorted(sets, key=lambda pair: -len(pair[0]) * len(pair[1]))
 
 
 def _chosen(choices: pd.Series, options: list[str]) -> np.ndarray:
@@ -65,7 +70,7 @@ def _chosen(choices: pd.Series, options: list[str]) -> np.ndarray:
     codes, texts = pd.factorize(as_text(choices).fillna(""))
     keys = [text_key(text) for text in texts]
     places = {text_key(option): place for place, option in enumerate(options)}
-    if not any(map(str.isdecimal, options)):
+    if all(len(option) == 1 and option.isalpha() for option in options):  # 2 stands for B.
         places |= {str(place + 1): place for place in range(len(options))}
     found = []
     for key in keys:

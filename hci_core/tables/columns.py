@@ -1,6 +1,5 @@
 """Turning columns of cells into numbers, dates and levels, and saying where that took a guess."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +14,7 @@ from hci_core.tables.options import ReadOptions
 from hci_core.tables.text import listed, quoted, text_key
 
 Format = dict[str, Any]
+_BAND = r"^[0-9][0-9.,]* ?(-|–|to) ?[0-9]"
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -32,6 +32,12 @@ class Column:
         return self.asked or self.before.get("kind") or self.cells.kind
 
 
+def _proven(proofs: list[tuple[Column, Any]], option: str) -> tuple[set, bool]:
+    """The conventions that a file's columns prove, and whether they all bear out those of training."""
+    in_file = set().union(*(proof for _, proof in proofs))
+    return in_file, all(proof <= {column.before[option]} for column, proof in proofs if option in column.before)
+
+
 class Converter:
     """Reads the columns of one file, so that what one column proves settles the doubtful cells of another."""
 
@@ -40,10 +46,18 @@ class Converter:
         self.options, self.notes, self.place = options, notes, place
         marks = [(column, column.cells.numbers.marks) for column in columns if column.kind == "number"]
         orders = [(column, column.cells.dates.orders) for column in columns if column.kind == "date"]
-        self.proofs = {"decimal": marks, "day_first": orders}
+        self.columns, self.with_commas = columns, list[str]()
+        self.proven = {"decimal": _proven(marks, "decimal"), "day_first": _proven(orders, "day_first")}
 
-    def convert(self, column: Column) -> tuple[Any, Format]:
-        """The column's values, and how they were read."""
+    def convert(self) -> dict[str, tuple[Any, Format]]:
+        """Each column's values, and how they were read."""
+        converted = {column.name: self._convert(column) for column in self.columns}
+        if self.with_commas:
+            names = listed(list(map(quoted, self.with_commas)), 3)
+            self.notes.append(Note(f"The comma was read as the decimal mark in {names}.", option="decimal"))
+        return converted
+
+    def _convert(self, column: Column) -> tuple[Any, Format]:
         read = {"number": self._numbers, "date": self._dates, "text": self._text}[column.kind]
         values, format = read(column)
         marks = {"empty": list(self.options.empty_marks)} if self.options.empty_marks else {}
@@ -55,56 +69,53 @@ class Converter:
             return getattr(self.options, option)
         if proven:
             return next(iter(proven)) if len(proven) == 1 else None
-        proofs = self.proofs[option]
-        in_file = set().union(*(proof for _, proof in proofs))
-        as_before = all(proof <= {other.before[option]} for other, proof in proofs if option in other.before)
+        in_file, as_before = self.proven[option]
         if option in column.before and as_before:
             return column.before[option]
-        return in_file.pop() if len(in_file) == 1 else None
+        return next(iter(in_file)) if len(in_file) == 1 else None
 
     def _numbers(self, column: Column) -> tuple[np.ndarray, Format]:
         cells, numbers = column.cells, column.cells.numbers
         unit, good = cells.unit
-        settled = self._settle("decimal", column, numbers.marks)
-        decimal = settled or self._guess_decimal(column)
-        values = np.where(good, numbers.values(decimal), np.nan)
-        if len(numbers.marks | {decimal}) > 1:
-            other = np.isnan(numbers.point if decimal == "." else numbers.comma) & good
-            if other.any():
-                shown = f"{self._where(cells, other)}, read as {values[other][0]:.12g}"
-                self._warn(column, f"mixes decimal points and commas: {shown}.", "decimal")
+        decimal = self._decimal(column)
+        values = np.where(good, numbers.values(decimal or "."), np.nan)
+        other = np.isnan(numbers.comma if decimal == "," else numbers.point) & good
+        if other.any():
+            shown = f"{self._where(cells, other, 1)} was read as {values[other][0]:.12g}"
+            self._warn(column, f"is not all written with a decimal {_MARK_NAMES[decimal or '.']}: {shown}.", "decimal")
         if decimal == "," and (numbers.point != numbers.comma)[good].any():
-            self._tell(column, "has decimal commas.", "decimal")
+            self.with_commas.append(column.name)
         self._report_empty(column, good, f"a number in {unit}" if unit else "a number")
         self._check_unit(column, unit, values)
+        bands = cells.bands and (good & matches(cells.texts, _BAND))
+        if np.any(bands):
+            self._tell(column, "has bands, each of which was read as its middle.", "types")
         rows = values[cells.codes]
         whole = bool(np.all(np.abs(rows) < 2**53) and np.all(rows == np.round(rows)))
-        format = {"decimal": decimal} | ({"unit": unit} if unit else {})
-        return rows.astype(np.int64) if whole else rows, format
+        format = {"decimal": decimal, "unit": unit, "bands": bool(np.any(bands))}
+        return rows.astype(np.int64) if whole else rows, {key: value for key, value in format.items() if value}
 
-    def _guess_decimal(self, column: Column) -> str:
-        """Choose between the readings of "1,234" when nothing in the file does."""
-        cells, doubtful = column.cells, column.cells.numbers.ambiguous
-        if not doubtful.any():
-            return "."
-        with_point = matches(cells.texts, r"\.")[doubtful].all()
-        # In "950, 1.200, 12.000" the groups are thousands; a program that wrote decimals would have written 950.000.
-        whole = cells.unit[1] & ~doubtful & (np.abs(cells.numbers.point) >= 100)
-        grouped = whole.any() and matches(cells.texts, r"[.,]\d\d0\b")[doubtful].any()
+    def _decimal(self, column: Column) -> str | None:
+        """The column's decimal mark, with a warning where "1,234" could well have meant the other."""
+        cells, numbers = column.cells, column.cells.numbers
+        decimal = self._settle("decimal", column, numbers.marks)
+        if not numbers.ambiguous.any() or self.options.decimal or len(numbers.marks) == 1:
+            return decimal
+        with_point = matches(cells.texts, r"\.")[numbers.ambiguous].all()
         european = self.options.separator == ";"
-        if with_point:
-            decimal = "," if grouped and european else "."
+        if decimal:  # From training or the other columns, so it is doubtful only if the separator speaks against it.
+            doubtful = self.options.separator == "," if decimal == "," else european and not with_point
         else:
-            decimal = "," if european and not whole.any() else "."
-        if not with_point or grouped or european or column.before.get("decimal") == ",":
-            first = int(doubtful.argmax())
-            chosen, other = (cells.numbers.values(mark)[first] for mark in (decimal, ".,".replace(decimal, "")))
-            self._warn(
-                column,
-                f"has {self._where(cells, doubtful, 1)}, which was read as {chosen:g} with a decimal "
-                f"{_MARK_NAMES[decimal]}. If it means {other:g}, choose the other decimal mark.",
-                "decimal",
-            )
+            # In "950, 1.200, 12.000" the groups are thousands: whatever wrote decimals would have written 950.000.
+            hundreds = (cells.unit[1] & ~numbers.ambiguous & (np.abs(numbers.point) >= 100)).any()
+            grouped = hundreds and matches(cells.texts, r"[.,]\d\d0\b")[numbers.ambiguous].any()
+            decimal = "," if european and (grouped if with_point else not hundreds) else "."
+            doubtful = not with_point or grouped or european
+        if doubtful:
+            first = int(numbers.ambiguous.argmax())
+            chosen, other = (numbers.values(mark)[first] for mark in (decimal, ".,".replace(decimal, "")))
+            shown = f"{self._where(cells, numbers.ambiguous, 1)}, which was read as {chosen:.12g}"
+            self._warn(column, f"has {shown}. If it means {other:.12g}, choose the other decimal mark.", "decimal")
         return decimal
 
     def _check_unit(self, column: Column, unit: str, values: np.ndarray) -> None:
@@ -183,18 +194,23 @@ class Converter:
     def _explain_text(self, column: Column) -> None:
         """Say why a column that is mostly numbers was kept as text."""
         cells = column.cells
-        if not cells.filled.any() or not cells.looks_numeric or cells.are_steps:
+        if not cells.filled.any() or cells.are_steps:
             return
-        others = cells.filled & ~cells.unit[1]
-        if cells.are_codes:
+        bands = matches(cells.texts, _BAND)
+        plain = matches(cells.texts, "^=?[0-9]+$")
+        if bands.any() and plain.any() and (bands | plain)[cells.filled].all():
+            shown = f"mixes numbers with bands such as {self._where(cells, bands, 1)}, so it was kept as text"
+            self._warn(column, f"{shown}. Set its type to number to read each band as its middle.", "types")
+        elif cells.are_codes:
             self._tell(column, "holds codes whose digits a number would lose, so it was kept as text.", "types")
-        elif others.any() and 2 * cells.counts[cells.numbers.found].sum() >= cells.counts[cells.filled].sum():
-            units = Counter(cells.numbers.units[cells.numbers.found])
-            what = (
-                "different units" if cells.numbers.found[others].all() and len(units) > 1 else "numbers with other text"
-            )
+        elif cells.looks_numeric and 2 * cells.counts[cells.numbers.found].sum() >= cells.counts[cells.filled].sum():
+            others = cells.filled & ~cells.unit[1]
+            what = "different units" if cells.numbers.found[others].all() else "numbers with other text"
             shown = f"mixes {what}, such as {self._where(cells, others, 2)}, so it was kept as text"
             self._warn(column, f"{shown}. Correct those cells, or set its type to number to leave them empty.", "types")
+        elif cells.looks_dated:
+            shown = f"mixes dates with other text, such as {self._where(cells, cells.filled & ~cells.dates.found, 2)}"
+            self._warn(column, f"{shown}, so it was kept as text. Correct those, or set its type to date.", "types")
 
     def _where(self, cells: Cells, which: np.ndarray, most: int = 3) -> str:
         """The first few of these cells, each with its row."""

@@ -12,10 +12,15 @@ import pandas as pd
 import pyarrow as pa
 
 from hci_core.errors import DataError
-from hci_core.tables.limits import check_shape
-from hci_core.tables.numbers import is_number
+from hci_core.tables.limits import MAX_COLUMNS, check_shape
+from hci_core.tables.numbers import is_number, matches
 
 _CHUNK_CELLS = 50_000
+_LONGEST_LINE = 2_000_000
+
+
+class _BadQuoteError(DataError):
+    """Quotation marks that do not follow the rules of CSV."""
 
 
 def declared_separator(text: str) -> str | None:
@@ -35,7 +40,7 @@ def guess_separator(text: str) -> str:
             return " "
     lines = sample.splitlines()[:200]
     if lines[1:] and "," not in lines[0] and all(is_number(line) for line in lines[1:] if line):
-        return ";"  # One column of numbers, whose commas are their own.
+        return "\t"  # One column of numbers, whose commas are their own.
     return next(separator for separator, fit in fits.items() if fit >= 0.9 * best) if best else ","
 
 
@@ -60,10 +65,18 @@ def _sample_rows(sample: str, separator: str) -> list[list[str]]:
 
 
 def _reader(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    lines = _lines(text)
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _lines(text: str) -> Iterator[str]:
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    while line := stream.readline(_LONGEST_LINE):
+        if len(line) == _LONGEST_LINE:
+            raise DataError(f"A line is longer than {_LONGEST_LINE:,} characters. Save the table with one row a line.")
+        yield line
 
 
 def split_cells(text: str, separator: str) -> pd.DataFrame:
@@ -71,9 +84,9 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
     text = text.replace("\r\r\n", "\n")
     try:
         chunks = _chunks(text, separator, strict=True)
-    except DataError:
+    except _BadQuoteError:
         chunks = _chunks(text, separator, strict=False)
-        if any("\n" in cell or "\r" in cell for chunk in chunks for cell in chunk.flatten().to_pylist()):
+        if any(matches(chunk.flatten(), r"[\r\n]").any() for chunk in chunks):
             raise  # A quote that swallows rows; one that only sits oddly in its cell does no harm.
     rows = pa.concat_arrays(chunks)
     starts, widths = rows.offsets.to_numpy()[:-1], rows.value_lengths().to_numpy()
@@ -90,6 +103,8 @@ def _chunks(text: str, separator: str, *, strict: bool) -> list[pa.Array]:
     chunks, rows, count, width = [], [], 0, 1
     try:
         for count, row in enumerate(_reader(text, separator, strict=strict), 1):
+            while len(row) > MAX_COLUMNS and not row[-1]:  # Excel pads rows to its last formatted column.
+                row.pop()
             rows.append(row)
             width = max(width, len(row))
             if len(rows) * width > _CHUNK_CELLS:
@@ -97,7 +112,7 @@ def _chunks(text: str, separator: str, *, strict: bool) -> list[pa.Array]:
                 chunks.append(pa.array(rows, kind))
                 rows = []
     except csv.Error:
-        raise DataError(
+        raise _BadQuoteError(
             f'Row {count + 1} has a quotation mark (") that is not closed, or a cell that is far too long. Correct '
             "that cell."
         ) from None

@@ -37,14 +37,14 @@ def decode(data: bytes, encoding: str | None, notes: list[Note]) -> tuple[str, s
     except ValueError:
         raise DataError(f"The file is not {encoding} text. Choose another encoding, or save it as UTF-8.") from None
     text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-    if "\x00" in text:
+    if text.count("\x00") > len(text) / 10 or ("\x00" in text and re.search("[\x01-\x08]", text)):
         raise DataError("The file holds no table that can be read. Save it as CSV, Excel, OpenDocument or Parquet.")
     if guessed and not encoding.startswith("utf"):
         found = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text[max(_first_special(text) - 20, 0) :])
         example = quoted(found[0] if found else "")
         message = f"The text was read as {encoding}, which gives {example}. If that is wrong, choose the encoding."
         notes.append(Note(message, warning=True, option="encoding"))
-    return text, encoding
+    return text.replace("\x00", ""), encoding
 
 
 def _first_special(text: str) -> int:

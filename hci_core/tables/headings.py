@@ -11,7 +11,7 @@ _UP = r"max|maximi[sz]e|maximi[sz]ation|benefit|beneficial|profit|increasing|(?:
 _DOWN = r"min|minimi[sz]e|minimi[sz]ation|cost|non-? ?beneficial|decreasing|(?:lower|less)(?: is)? better|[-↓▼]"
 _ROW_LABELS = {
     "weights": r"(?:criteri(?:a|on) )?(?:weight(?:s|ing|age)?|importance)(?: ?\(.*\))?|poids|gewicht(?:ung|e)?|pesos?"
-    r"|wag[ai]|wj?",
+    r"|wag[ai]|wj",
     "directions": r"(?:criteri(?:a|on) )?(?:types?|directions?)|impacts?|objectives?|goal|sense?|optimi[sz]ation"
     r"|min ?/ ?max|max ?/ ?min|benefit ?/ ?cost|cost ?/ ?benefit",
     "units": r"units?|unités?|einheit(?:en)?|unidad(?:es)?",

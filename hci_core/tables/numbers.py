@@ -1,8 +1,10 @@
 """Numbers as people write them: either decimal mark, grouped thousands, currencies and units."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,17 +21,15 @@ _CELL = re.compile(
 )
 _SIGNS = str.maketrans("−–‑０１２３４５６７８９．，％", "---0123456789.,%")
 _FORMS = {
-    mark: re.compile(
-        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'’ ][0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}(?![0-9,]))"
-        rf"(?:[{mark}][0-9]+)?"
-    )
-    for mark, group in (".,", ",.")
+    ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[,'’ ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]+)?"),
+    ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[.'’ ][0-9]{3})+)(?:,[0-9]+)?"),
 }
 _TO_PYTHON = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
-_BARE = r"^[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
-_MAYBE_GROUPED = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
-# Beside "1.2k" or "25%", a bare number is on another scale, or might be.
-_SCALES = {"k", "m", "mn", "mm", "b", "bn", "million", "billion", "mio", "thousand"}
+_BARE = r"^-?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?$"
+_MAYBE_GROUPED = r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_BAND = re.compile(r"([0-9][0-9.,]*) ?(?:[-–]|to) ?([0-9].*)")
+_POWERS = {"k": "e3", "thousand": "e3", "m": "e6", "mn": "e6", "mio": "e6", "million": "e6"}
+_POWERS |= {"b": "e9", "bn": "e9", "billion": "e9"}
 _NOT_UNITS = {"more", "plus", "less", "ormore", "orless"}
 
 
@@ -41,7 +41,7 @@ class Numbers:
     comma: np.ndarray
     units: np.ndarray
 
-    @property
+    @cached_property
     def found(self) -> np.ndarray:
         return np.isfinite(self.point) | np.isfinite(self.comma)
 
@@ -50,7 +50,7 @@ class Numbers:
         """Cells such as "1,234", whose value depends on the mark."""
         return np.isfinite(self.point) & np.isfinite(self.comma) & (self.point != self.comma)
 
-    @property
+    @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that some cell proves."""
         point, comma = np.isfinite(self.point), np.isfinite(self.comma)
@@ -76,7 +76,8 @@ class Numbers:
         in_unit = found & np.isin(self.units, same)
         if counts[bare].sum() > counts[in_unit].sum() and not re.fullmatch(_MONEY, unit):
             return "", bare
-        scaled = unit_key(unit.split()[-1]) in _SCALES
+        # Beside "1.2 M" or "25%", a bare number may be on another scale.
+        scaled = unit_key(unit) in _POWERS
         fractions = unit == "%" and bare & (np.abs(self.values(".")) < 1) & (self.values(".") != 0)
         return unit, in_unit | (bare & ((self.point == 0) | ~(np.bool_(scaled) | fractions)))
 
@@ -96,19 +97,34 @@ def parse_number(text: str) -> tuple[float, float, str]:
     if not match or (match["unit"] or "").lower() in _NOT_UNITS:
         return np.nan, np.nan, ""
     sign = "-" if in_brackets or "-" in (match["sign"], match["late_sign"], match["end_sign"]) else ""
+    digits, power, unit = match["digits"], match["power"] or "", match["unit"] or ""
+    if not power and (unit == "k" or (match["money"] and unit.lower() in _POWERS)):
+        power, unit = _POWERS[unit.lower()], ""
     point, comma = (
-        float(sign + match["digits"].translate(_TO_PYTHON[mark]) + (match["power"] or ""))
-        if _FORMS[mark].fullmatch(match["digits"])
-        else np.nan
+        float(sign + digits.translate(_TO_PYTHON[mark]) + power) if _FORMS[mark].fullmatch(digits) else np.nan
         for mark in ".,"
     )
-    if match["power"] and np.isfinite(point) and np.isfinite(comma):  # Nobody groups thousands before an exponent.
-        point, comma = (np.nan, comma) if "," in match["digits"] else (point, np.nan)
-    return point, comma, " ".join(filter(None, (match["money"], match["unit"])))
+    if match["power"] and point != comma and np.isfinite([point, comma]).all():  # Such numbers are never grouped.
+        point, comma = (np.nan, comma) if "," in digits else (point, np.nan)
+    return point, comma, f"{match['money'] or ''} {unit}".strip()
+
+
+def parse_band(text: str) -> tuple[float, float, str]:
+    """As `parse_number`, for the middle of a band such as "201-225"."""
+    match = _BAND.fullmatch(text)
+    low, high = (parse_number(match[end] if match else "") for end in (1, 2))
+    point, comma = ((a + b) / 2 if a < b else np.nan for a, b in zip(low[:2], high[:2], strict=True))
+    return point, comma, high[2]
+
+
+def small_number(text: str) -> float:
+    """A cell that is known to be small, such as a weight, so that "1,250" has a decimal comma."""
+    return float(np.fmin(*parse_number(text)[:2]))
 
 
 def is_number(text: str) -> bool:
-    return bool(np.isfinite(parse_number(text)[:2]).any())
+    point, comma, _ = parse_number(text)
+    return math.isfinite(point) or math.isfinite(comma)
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
@@ -116,19 +132,18 @@ def matches(texts: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
 
 
-def parse_numbers(texts: pa.Array) -> Numbers:
+def parse_numbers(texts: pa.Array, *, bands: bool = False) -> Numbers:
     """Read distinct cells. Bare numbers, which most are, never pass through Python one by one."""
     point, comma = np.full((2, len(texts)), np.nan)
     units = np.full(len(texts), "", dtype=object)
     bare = matches(texts, _BARE)
     plain = texts.filter(bare)
-    point[bare] = pc.cast(pc.utf8_ltrim(plain, "+"), pa.float64()).to_numpy()
-    whole = pc.find_substring(plain, ".").to_numpy() < 0
-    with np.errstate(over="ignore"):
-        grouped = np.where(matches(plain, _MAYBE_GROUPED), np.round(point[bare] * 1000), np.nan)
-    comma[bare] = np.where(whole, point[bare], grouped)
+    has_point, has_comma = (pc.find_substring(plain, mark).to_numpy() >= 0 for mark in ".,")
+    values = pc.cast(pc.replace_substring(plain, ",", ".") if has_comma.any() else plain, pa.float64()).to_numpy()
+    grouped = np.where(matches(plain, _MAYBE_GROUPED), np.round(values.clip(-1000, 1000) * 1000), np.nan)
+    point[bare], comma[bare] = np.where(has_comma, grouped, values), np.where(has_point, grouped, values)
     for cell, text in zip(np.flatnonzero(~bare), texts.filter(~bare).to_pylist(), strict=True):
-        point[cell], comma[cell], units[cell] = parse_number(text)
+        point[cell], comma[cell], units[cell] = (parse_band if bands and _BAND.fullmatch(text) else parse_number)(text)
     return Numbers(point, comma, units)
 
 

@@ -33,6 +33,9 @@ def read_pairs(
     rows = _Rows(table, id_column)
     answers = as_text(pair_table[verdict]).fillna("") if verdict is not None else [""] * len(pair_table)
     asks_tie = bool(re.fullmatch(_TIE, _header_key(verdict)))
+    ordered = not re.fullmatch(_BETTER, _header_key(verdict)) and (
+        re.fullmatch(_BETTER, _header_key(first)) or not re.fullmatch(_VERDICT, _header_key(verdict))
+    )
     names = (as_text(pair_table[column]).fillna("") for column in (first, second))
     pairs: list[Pair] = []
     ties: list[Pair] = []
@@ -40,10 +43,12 @@ def read_pairs(
         pair = rows.find(one, number), rows.find(other, number)
         if pair[0] == pair[1]:
             raise DataError(f"Pair {number} compares {quoted(one)} with itself. Correct or remove it.")
-        sign = _sign(answer, one, other, asks_tie)
+        sign = _tie_sign(answer) if asks_tie else _sign(answer, (one, first), (other, second))
+        if not answer and sign is None and (verdict is None or ordered):
+            sign = 1
         if sign is None:
             raise DataError(
-                f"Pair {number} has {quoted(answer)} under {quoted(verdict)}. Write "
+                f"Pair {number} has {quoted(answer) if answer else 'nothing'} under {quoted(verdict)}. Write "
                 + ('"yes" for a tie, and "no" otherwise.' if asks_tie else 'the name of the better one, or "tie".')
             )
         (pairs if sign else ties).append(pair if sign >= 0 else (pair[1], pair[0]))
@@ -61,7 +66,8 @@ def _with_lost_row(pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Has
     known = set(map(text_key, alternative_names(table, id_column)))
     if pair_table.shape[1] < 2 or not known.issuperset(map(text_key, pair_table.columns[:2])):
         return pair_table
-    if all(isinstance(name, int) for name in pair_table.columns):
+    keys = map(_header_key, pair_table.columns)
+    if any(re.fullmatch(rf"{_BETTER}|{_WORSE}|{_VERDICT}", key) for key in keys) or pair_table.columns.dtype == int:
         return pair_table
     lost = [None if re.fullmatch(r"Column \d+", str(name)) else name for name in pair_table.columns]
     return pd.DataFrame([lost, *pair_table.astype(object).to_numpy().tolist()]).add_prefix("Column ")
@@ -92,19 +98,25 @@ def _columns(pair_table: pd.DataFrame) -> tuple[Hashable, Hashable, Hashable | N
     return sides[0], sides[1], verdict
 
 
-def _sign(answer: str, one: str, other: str, asks_tie: bool) -> int | None:
-    """1 if the first is better, -1 if the second is, 0 for a tie, None if the answer says none of these."""
+def _tie_sign(answer: str) -> int | None:
+    """0 if the cell marks a tie, 1 if it does not, None if it is unclear."""
     key = text_key(answer)
-    if asks_tie:
-        said = (yes_or_no([key], expected=True) or {}).get(key)
-        return 0 if said == "yes" or key == "x" or re.fullmatch(_TIE, key) else 1 if said or not key else None
-    if key in (text_key(one), text_key(other)):
-        return 1 if key == text_key(one) else -1
-    if re.fullmatch(_TIE, key):
+    said = (yes_or_no([key], expected=True) or {}).get(key)
+    if said == "yes" or key == "x" or re.fullmatch(_TIE, key):
         return 0
-    return (
-        1 if key in ("", ">", "better", "first", "left") else -1 if key in ("<", "worse", "second", "right") else None
-    )
+    return 1 if said or not key else None
+
+
+def _sign(answer: str, first: tuple[str, Hashable], second: tuple[str, Hashable]) -> int | None:
+    """1 if the first side is better, -1 if the second is, 0 for a tie. A side is its name and its header."""
+    key = text_key(answer)
+    for words in (
+        ({text_key(first[0])}, {text_key(second[0])}),
+        ({text_key(first[1]), ">", "better", "first", "left"}, {text_key(second[1]), "<", "worse", "second", "right"}),
+    ):
+        if key in words[0] or key in words[1]:
+            return 1 if key in words[0] else -1
+    return 0 if re.fullmatch(_TIE, key) else None
 
 
 class _Rows:

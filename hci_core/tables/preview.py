@@ -1,12 +1,14 @@
 """A table at a glance: what each column holds, and what each row is called."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from hci_core.errors import DataError
 from hci_core.tables.cells import as_numbers, column_kind
 from hci_core.tables.scales import familiar_order
 from hci_core.tables.text import as_text, require_column, unique_names
@@ -37,16 +39,20 @@ def profile(table: pd.DataFrame) -> list[ColumnProfile]:
 
 def _profile(name: str, series: pd.Series) -> ColumnProfile:
     kind = column_kind(series)
-    if kind == "text":
-        counts = as_text(series).value_counts()
-        levels = counts.index[:_BARS].tolist()
-        levels = familiar_order(levels) or levels
-        empty = len(series) - int(counts.sum())
-        return ColumnProfile(name, kind, empty, len(counts), counts.loc[levels].tolist(), levels=levels)
-    values = as_numbers(series)
-    values = values[~np.isnan(values)]
+    if kind != "text":
+        with suppress(DataError):  # A stray word is best seen among the levels.
+            return _spread(name, kind, as_numbers(series))
+    counts = as_text(series).value_counts()
+    levels = counts.index[:_BARS].tolist()
+    levels = familiar_order(levels) or levels
+    empty = len(series) - int(counts.sum())
+    return ColumnProfile(name, "text", empty, len(counts), counts.loc[levels].tolist(), levels=levels)
+
+
+def _spread(name: str, kind: str, cells: np.ndarray) -> ColumnProfile:
+    values = cells[~np.isnan(cells)]
     if not len(values):
-        return ColumnProfile(name, kind, len(series), 0, [])
+        return ColumnProfile(name, kind, len(cells), 0, [])
     low, high = float(values.min()), float(values.max())
     span = high / 2 - low / 2  # Halved, so that the widest range of floats does not overflow.
     bins = int(2 * span) + 1 if span < _BARS / 2 and np.all(values == np.round(values)) else _BARS
@@ -55,7 +61,7 @@ def _profile(name: str, series: pd.Series) -> ColumnProfile:
     if kind == "date":
         ends = [pd.Timestamp(np.datetime64(round(end * 86400), "s")) for end in ends]
     histogram = np.bincount(bars, minlength=bins if span else 1).tolist()
-    return ColumnProfile(name, kind, len(series) - len(values), len(pd.unique(values)), histogram, *ends)
+    return ColumnProfile(name, kind, len(cells) - len(values), len(pd.unique(values)), histogram, *ends)
 
 
 def alternative_names(table: pd.DataFrame, id_column: Hashable | None) -> pd.Series:

@@ -15,7 +15,7 @@ from hci_core.tables.cells import Cells, source_text
 from hci_core.tables.columns import Column, Converter
 from hci_core.tables.delimited import declared_separator, guess_separator, split_cells
 from hci_core.tables.encoding import decode
-from hci_core.tables.layout import Layout, find_layout
+from hci_core.tables.layout import Layout, find_layout, without_skipped
 from hci_core.tables.limits import MAX_BYTES, check_bytes
 from hci_core.tables.notes import Note, Suggestions
 from hci_core.tables.options import ReadOptions
@@ -38,6 +38,13 @@ class Reading:
     notes: list[Note]
     suggestions: Suggestions
     left_out: dict[int, str]
+
+
+class _Formats(dict[str, Any]):
+    """pandas deep-copies `attrs` at every operation, which would make a wide table slow to use."""
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "_Formats":
+        return _Formats(self)
 
 
 def read_table(path: str | os.PathLike[str], **overrides: Any) -> pd.DataFrame:
@@ -82,7 +89,8 @@ def _lay_out(
     """The table's cells, the options with the source's own filled in, the sheets, and the guesses on the layout."""
     sheets: list[str] = []
     if is_parquet(data):
-        stored = read_parquet(data).drop(index=list(options.skip_rows), errors="ignore")
+        stored = read_parquet(data)
+        stored = stored if options.transpose else without_skipped(stored, options)
         if stored.empty:
             raise DataError("The table is empty. Check that you chose the right file.")
         if not options.transpose:
@@ -110,22 +118,24 @@ def _typed(layout: Layout, options: ReadOptions, notes: list[Note]) -> tuple[pd.
     kept = [n for n, name in enumerate(layout.names) if name or body.iloc[:, n].map(cell_text).any()]
     names = _named([layout.names[n] for n in kept], notes)
     asked, before = _by_column(options.types, names), _by_column(options.formats, names)
+    keys = set(map(text_key, names))
     for name in options.types:
-        if text_key(name) not in map(text_key, names):
+        if text_key(name) not in keys:
             raise DataError(f"There is no column {quoted(name)} to give a type to.{did_you_mean(name, names)}")
     values: dict[str, Any] = dict.fromkeys(names)
-    formats: dict[str, Any] = dict.fromkeys(names)
+    formats = _Formats(dict.fromkeys(names))
     columns = []
     for name, position in zip(names, kept, strict=True):
         series, format = body.iloc[:, position], before.get(name, {})
-        if _is_ready(series) and asked.get(name, format.get("kind", "number")) == "number":
-            values[name], formats[name] = series.to_numpy(), {"kind": "number", "decimal": "."}
+        if _is_ready(series) and not options.empty_marks and asked.get(name, format.get("kind", "number")) == "number":
+            values[name], formats[name] = series.to_numpy(), {"kind": "number"}
         else:
-            cells = Cells(series, options.empty_marks or format.get("empty", ()))
+            bands = asked.get(name) == "number" or format.get("bands") is True
+            cells = Cells(series, options.empty_marks or format.get("empty", ()), bands=bands)
             columns.append(Column(name, cells, asked.get(name), format))
     converter = Converter(columns, options, notes, "column" if layout.transposed else "row")
-    for column in columns:
-        values[column.name], formats[column.name] = converter.convert(column)
+    for name, converted in converter.convert().items():
+        values[name], formats[name] = converted
     table = pd.DataFrame(values)
     table.attrs["formats"] = formats
     extras = {role: {name: row[n] for name, n in zip(names, kept, strict=True)} for role, row in layout.extras.items()}

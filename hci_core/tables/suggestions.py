@@ -5,7 +5,7 @@ import pandas as pd
 
 from hci_core.tables.headings import direction, header_hints, is_word, names_alternatives, row_label
 from hci_core.tables.notes import Suggestions
-from hci_core.tables.numbers import parse_number
+from hci_core.tables.numbers import small_number
 from hci_core.tables.scales import familiar_order
 
 _MOST_LEVELS = 30
@@ -20,18 +20,13 @@ def suggest(table: pd.DataFrame, extras: dict[str, dict[str, str]]) -> Suggestio
         if is_word(cell) and not row_label(cell) and formats[name]["kind"] == "number":
             units[name] = cell.strip("()[]")
     directions |= {n: way for n, cell in extras.get("directions", {}).items() if (way := direction(cell, numeric=True))}
-    weights = {name: _weight(cell) for name, cell in extras.get("weights", {}).items()}
+    weights = {name: small_number(cell) for name, cell in extras.get("weights", {}).items()}
     texts = {name: table[name].dropna().unique() for name in table.columns if formats[name]["kind"] == "text"}
     orders = {name: familiar_order(list(levels)) for name, levels in texts.items() if len(levels) <= _MOST_LEVELS}
     levels = {name: order for name, order in orders.items() if order}
     sizes = {name: len(values) for name, values in texts.items() if name not in levels}
     weights = {name: weight for name, weight in weights.items() if 0 <= weight < np.inf}
     return Suggestions(directions, weights, units, levels, _id_column(table, sizes))
-
-
-def _weight(cell: str) -> float:
-    """A weight is small, so "0,125" and "1,250" have a decimal comma."""
-    return float(np.fmin(*parse_number(cell)[:2]))
 
 
 def _id_column(table: pd.DataFrame, sizes: dict[str, int]) -> str | None:

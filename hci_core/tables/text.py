@@ -13,8 +13,8 @@ import pandas as pd
 
 from hci_core.errors import DataError
 
-INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
-_PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", INVISIBLE)
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
+_PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", _INVISIBLE)
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
 _BOOLEANS = {"true": "yes", "false": "no"}
 
@@ -22,7 +22,8 @@ _BOOLEANS = {"true": "yes", "false": "no"}
 def cell_text(value: Any) -> str:
     """One cell as a person would write it; "" if it is empty."""
     if isinstance(value, str):
-        return " ".join(value.split()).strip(INVISIBLE + " ")
+        text = value if value.isascii() else unicodedata.normalize("NFC", value).strip(_INVISIBLE)
+        return " ".join(text.split())
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     if isinstance(value, bool | np.bool_):
@@ -38,8 +39,10 @@ def text_key(value: Any) -> str:
     """The key that two spellings of a level or header share: spaces, case, 4 and "4.0", True and "yes"."""
     key = cell_text(value)
     key = key.lower() if key.isascii() else unicodedata.normalize("NFKC", key).translate(_PLAIN).casefold()
-    if _DECIMAL.fullmatch(key):
+    if "." in key and _DECIMAL.fullmatch(key):
         return key.rstrip("0").rstrip(".")
+    if key.endswith(".") and len(key) > 3 and key[-4:-1].isalpha():
+        key = key[:-1]
     return _BOOLEANS.get(key, key)
 
 
