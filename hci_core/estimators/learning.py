@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from hci_core.estimators.targets import Outcome, learn_outcome
 from hci_core.fitting.curves import default_sigmoids
 from hci_core.fitting.fit import Problem, Settings, fit_network, set_empty_utilities
 from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Ranked, Squared, sharpness
+from hci_core.fitting.objective import Objective
 from hci_core.fitting.progress import Callback, Monitor
 from hci_core.fitting.rules import group_constraints
 from hci_core.fitting.threads import one_thread
@@ -61,7 +62,8 @@ def learn(
     problem = make_problem(model, hierarchy, scales, every_row, *reader.read(evidence))
     watched = None
     if validation is not None and (found := reader.read_if_any(validation)):
-        watched = encode(scales, validation.table)[:, found[0]], found[1]
+        inputs = encode(scales, validation.table)[:, found[0]]
+        watched = replace(problem, inputs=inputs).filled(problem.network), found[1]
     with one_thread():
         network, link, learned = fit_network(problem, settings, generator, Monitor(callback, watched))
         network = rebuilt(network)
@@ -72,6 +74,17 @@ def learn(
     for warning in _warnings(evidence, outcome, model.kind, learned):
         model.notes_.append(warning)
         warnings.warn(warning, DataWarning, stacklevel=3)
+
+
+def score_spread(model: "Learner", evidence: Evidence) -> np.ndarray:
+    """(directions, rows): Z such that `Zᵀ Z` approximates the covariance of a ranker's scores, given its pairs."""
+    assert isinstance(model.link_, GapLink)
+    reader = LossReader(model.kind, model.outcome_, evidence, _generator(model.random_state))
+    inputs = encode(model.scales_, evidence.table)
+    problem = make_problem(model, model.hierarchy_, model.scales_, inputs, *reader.read(evidence))
+    with one_thread():
+        objective = Objective(model.network_, problem.filled(model.network_), problem.loss, problem.rules)
+        return objective.score_spread(objective.start(objective.current_weights(), np.log([model.link_.sharpness])))
 
 
 def encode(scales: dict[str, Scale], table: pd.DataFrame) -> np.ndarray:

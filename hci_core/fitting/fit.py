@@ -18,7 +18,7 @@ from hci_core.fitting.ridge import plainest
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
-from hci_core.model.utilities import Turning
+from hci_core.model.utilities import Turning, Utility
 
 _SAMPLE = 6000  # Rows that shapes, starts and curvature are taken from, where there are more than twice as many.
 _SHAPE_ROUNDS = 4
@@ -42,6 +42,25 @@ class Problem:
     inputs: np.ndarray  # (criteria, rows), with NaN for empty cells.
     loss: Loss
 
+    def filled(self, network: Network) -> np.ndarray:
+        """The inputs, with each empty cell at a value whose utility is what the cell counts as."""
+        inputs = self.inputs.copy()
+        for (name, leaf), values in zip(self.leaves.items(), inputs, strict=True):
+            if (empty := np.isnan(values)).any():
+                values[empty] = _stand_in(network.utility(name), leaf, values[~empty])
+        return inputs
+
+
+def _stand_in(utility: Utility, leaf: Leaf, known: np.ndarray) -> float:
+    if not isinstance(leaf.empty, str):
+        return leaf.empty
+    typical = leaf.empty == "typical"
+    values = (
+        np.sort(known)[:: len(known) // 1000 + 1] if typical and len(known) else np.linspace(0, 1, leaf.levels or 101)
+    )
+    ranked = values[np.argsort(as_array(utility(as_tensor(values))), kind="stable")]
+    return ranked[len(ranked) // 2 if typical else 0]
+
 
 def fit_network(
     problem: Problem, settings: Settings, generator: np.random.Generator, monitor: Monitor
@@ -53,7 +72,7 @@ def fit_network(
     search = _Search(problem, rows, loss, settings, monitor)
     if settings.optimizer == "adam":
         network = search.by_adam(generator)
-        scores = scores_of(network, search.filled(network))
+        scores = scores_of(network, problem.filled(network))
         link = _best_link(problem.loss, scores)
         return network, link, problem.loss.beats_a_constant(scores, link)
     monitor.next_start()
@@ -61,7 +80,7 @@ def fit_network(
     best = search.restart(objective, best, generator)
     if loss is not problem.loss and not monitor.stopped:
         monitor.next_start()
-        whole = objective.on(search.filled(objective.network), problem.loss)
+        whole = objective.on(problem.filled(objective.network), problem.loss)
         objective, best = whole, newton.newton(whole, whole.at(best.vector), monitor, search.steps, sample=objective)
     objective.install(best.vector)
     return objective.network, best.link, objective.loss.beats_a_constant(best.scores, best.link)
@@ -85,26 +104,8 @@ class _Search:
         self.problem, self.rows, self.loss, self.settings, self.monitor = problem, rows, loss, settings, monitor
         self.steps = (settings.optimizer == "newton" and settings.max_steps) or newton.MAX_STEPS
 
-    def filled(self, network: Network) -> np.ndarray:
-        """The inputs, with each empty cell at a value whose utility is what the cell counts as."""
-        inputs = self.problem.inputs.copy()
-        for (name, leaf), values in zip(self.problem.leaves.items(), inputs, strict=True):
-            empty, utility = np.isnan(values), network.utility(name)
-            if empty.any() or self.monitor.validation:
-                known = (
-                    np.sort(values[~empty])
-                    if leaf.empty == "typical" and not empty.all()
-                    else np.linspace(0, 1, leaf.levels or 101)
-                )
-                known = known[:: max(1, len(known) // 1000)]
-                ranked = known[np.argsort(as_array(utility(as_tensor(known))), kind="stable")]
-                standing = {"typical": ranked[len(ranked) // 2], "worst": ranked[0]}.get(str(leaf.empty), leaf.empty)
-                values[empty] = standing
-                utility.empty.fill_(utility(as_tensor([standing])).item())
-        return inputs
-
     def _objective(self, network: Network) -> Objective:
-        inputs = np.ascontiguousarray(self.filled(network)[:, self.rows])
+        inputs = np.ascontiguousarray(self.problem.filled(network)[:, self.rows])
         return Objective(network, inputs, self.loss, self.problem.rules, self.settings.sparsity)
 
     def _propose(self, network: Network, inputs: np.ndarray, point: Point | None = None) -> dict[str, shapes.Proposal]:
@@ -118,7 +119,7 @@ class _Search:
     def choose_shapes(self, monitor: Monitor) -> tuple[Objective, Point]:
         """Fit, then try the shapes that the fit suggests, and keep them if a real refit agrees."""
         network = self.problem.network
-        first = self._propose(network, self.filled(network)[:, self.rows]) if self._undecided() else {}
+        first = self._propose(network, self.problem.filled(network)[:, self.rows]) if self._undecided() else {}
         objective = self._objective(network.replaced({name: found.utility for name, found in first.items()}))
         point = newton.newton(objective, objective.start(objective.current_weights()), monitor, self.steps)
         for _ in range(_SHAPE_ROUNDS if self._undecided() else 0):
@@ -172,7 +173,7 @@ class _Search:
         """Shapes are chosen as for the default optimiser. All else is learned from random weights."""
         problem, settings, results = self.problem, self.settings, []
         template = self.choose_shapes(Monitor())[0].network if self._undecided() else problem.network
-        inputs = self.filled(template)
+        inputs = self.problem.filled(template)
         for _ in range(settings.n_starts or 1):
             self.monitor.next_start()
             network = deepcopy(template)
