@@ -107,7 +107,7 @@ def unfold_choices(table: pd.DataFrame, layout: ChoiceLayout) -> tuple[pd.DataFr
             f"{quoted(layout.choice)}."
         )
     label = offered.cumsum().reshape(-1, count) - 1
-    row, other = np.nonzero(offered & (chosen[:, None] >= 0) & (chosen[:, None] != np.arange(count)))
+    made, other = np.nonzero(offered & (chosen[:, None] >= 0) & (chosen[:, None] != np.arange(count)))
     unfolded = unfolded[offered.ravel()].reset_index(drop=True)
     formats = table.attrs.get("formats", {})
     sources = {name: name for name in carried.columns} | {name: found[0] for name, found in layout.attributes.items()}
@@ -116,7 +116,7 @@ def unfold_choices(table: pd.DataFrame, layout: ChoiceLayout) -> tuple[pd.DataFr
         for name, source in sources.items()
         if source in formats and formats[source]["kind"] == column_kind(unfolded[name].rename(None))
     }
-    return unfolded, list(zip(label[row, chosen[row]].tolist(), label[row, other].tolist(), strict=True))
+    return unfolded, list(zip(label[made, chosen[made]].tolist(), label[made, other].tolist(), strict=True))
 
 
 def _stacked(columns: pd.DataFrame) -> pd.Series:

@@ -177,6 +177,8 @@ class Converter:
         answers = yes_or_no(levels, expected=column.before.get("yes_no") is True) if len(levels) < 20 else None
         commonest = np.argsort(-cells.counts, kind="stable").tolist()
         spelling: dict[str, str | None] = {keys[cell]: texts[cell] for cell in reversed(commonest)}
+        if not answers and {"n", "no"} <= {text.lower() for text in texts}:
+            self._warn(column, 'has both "N" and "No", which were read as one level. If they differ, rename one.')
         spelling |= (answers or {}) | dict.fromkeys(marks)
         shown = [spelling[key] for key in keys]
         changed = [

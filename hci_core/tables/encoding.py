@@ -81,9 +81,10 @@ def _code_page(data: bytes) -> str:
     start = _first_special(data.decode("latin-1"))
     sample = data[max(start - 20, 0) : start + 200_000]
     words = [word for word in _WORD.findall(sample) if not word.isascii()]
-    runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}|(?:[\x81-\x9f][\x40-\xfc]){2,}", sample)))
-    if 2 * runs > len(re.findall(rb"[\x80-\xff]", sample)):  # Whole words of high bytes: not the Latin alphabet.
-        best = from_bytes(b" ".join(words[:2000]), cp_isolation=_OTHER).best()
+    letters = b"".join(word for word in words if len(word) > 1)
+    if 2 * sum(byte > 127 for byte in letters) > len(letters):  # Words of high bytes: not the Latin alphabet.
+        lines = [line for line in data[: start + 200_000].splitlines()[:20_000] if not line.isascii()]
+        best = from_bytes(b"\n".join(lines[:2000]), cp_isolation=_OTHER, threshold=0.5).best()
         if best is not None:
             return best.encoding
     distinct = list(dict.fromkeys(words))[:2000]

@@ -12,7 +12,7 @@ from hci_core.tables.text import cell_text
 
 _EDGE = 60  # Rows at each end in which headings and footnotes are looked for.
 _FOOTNOTE = re.compile(r"[*†#©(\[`]|(?:sources?|notes?|quelle|n\.?b|generated|exported|printed|end of|page)\b", re.I)
-_RULE = re.compile(r":?[-=_`]{3,}:?|[-–—]+")
+_RULE = re.compile(r"[=_`]{3,}|:?[-–—]+:?")
 
 
 class Grid:

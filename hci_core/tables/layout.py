@@ -185,7 +185,8 @@ class _Finder:
             follows_data = number - 1 in self.grid.rows and number - 1 not in self.roles
             return follows_data and not reads_as_note(self.grid.start(number))
         if role == "title":
-            values = self.grid.numeric and not self.grid.lacks_values(self.grid.row(number))
+            labelled = self.grid.start(number).endswith(":")
+            values = self.grid.numeric and not labelled and not self.grid.lacks_values(self.grid.row(number))
             return self.options.header_row is None and bool(values or self.grid.counts[number] >= self.grid.width)
         return role == "heading" or (role == "totals" and not self._sums_up(number))
 

@@ -9,8 +9,8 @@ _EMPTY |= {"\\n", "(blank)", "(null)", "#n/a", "#na", "#nv", "#div/0!", "#value!
 EMPTY_AMONG_NUMBERS = _EMPTY | {"none", "missing", "unknown", "no data", "not available", "not applicable"}
 EMPTY_AMONG_NUMBERS |= {"n/d", "nd", "n.d.", "k.a.", "tbd", "tbc", ":", "*"}
 
-_YES = {"yes", "y", "t", "oui", "ja", "si", "sí", "sì", "sim", "tak", "vrai", "wahr", "verdadero", "✓", "✔", "是", "да"}
-_NO = {"no", "n", "f", "non", "nein", "nee", "nej", "não", "nie", "faux", "falsch", "falso", "✗", "✘", "否", "нет"}
+_YES = {"yes", "t", "si", "sí", "sì", "sim", "tak", "vrai", "wahr", "verdadero", "✓", "✔", "是", "да"}
+_NO = {"no", "f", "nee", "nej", "não", "nie", "faux", "falsch", "falso", "✗", "✘", "否", "нет"}
 
 
 def empty_among_words(keys: Collection[str]) -> set[str]:

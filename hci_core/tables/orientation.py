@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import pandas as pd
 
@@ -32,7 +32,7 @@ def is_on_its_side(grid: Grid, options: ReadOptions) -> bool:
     if len(header) < 4 or {True} not in kinds or {True, False} in kinds or not all(is_word(row[0]) for row in body):
         return False
     worded = [row for row, kind in list(zip(body, kinds, strict=True))[kinds.index({True}) :] if kind == {False}]
-    return any(all(map(is_word, row)) and not grid.role(row) and row != header for row in worded)
+    return any(len(set(row[1:]) - {""}) > 1 and not grid.role(row) and row != header for row in worded)
 
 
 def turned(grid: Grid, notes: list[Note]) -> pd.DataFrame:
@@ -100,7 +100,7 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str]:
     """Names from two header rows. An upper row with gaps or repeats names groups, and the lower one the columns."""
     if all(upper[1:]) and len(set(upper)) == len(upper):
         return [top or bottom for top, bottom in zip(upper, lower, strict=True)]
-    groups = accumulate(upper, lambda last, cell: cell or last)
+    groups = pd.Series(upper).replace("", None).ffill().fillna("")
     uses = Counter(lower)
     return [
         f"{group} {name}".strip() if name and uses[name] > 1 else name or top

@@ -18,6 +18,7 @@ _WORSE = (
     r"worse|worst|loser|lost|rejected|other|(?:not|less|non)[ -]?(?:preferred|chosen|selected)|pire|schlechter|peor"
 )
 _TIE = r"(?:about |is )?(?:ties?|tied|equal|equally good|same|draw|indifferent|indifference)\??|[=~≈]"
+_SIGNS = rf"{_TIE}|[<>]"
 _VERDICT = r"relation|result|outcome|answer|verdict|preference|choice"
 
 
@@ -64,7 +65,7 @@ def _header_key(name: Hashable) -> str:
 def _with_lost_row(pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None) -> pd.DataFrame:
     """A list of names without a header is all words, so the reader may have taken its first pair for one."""
     known = set(map(text_key, alternative_names(table, id_column)))
-    if pair_table.shape[1] < 2 or not known.issuperset(map(text_key, pair_table.columns[:2])):
+    if sum(text_key(name) in known for name in pair_table.columns) < 2:
         return pair_table
     keys = map(_header_key, pair_table.columns)
     if any(re.fullmatch(rf"{_BETTER}|{_WORSE}|{_VERDICT}", key) for key in keys) or pair_table.columns.dtype == int:
@@ -80,6 +81,9 @@ def _columns(pair_table: pd.DataFrame) -> tuple[Hashable, Hashable, Hashable | N
         return next((name for name in pair_table.columns if re.fullmatch(words, _header_key(name))), None)
 
     better, worse, verdict = headed(_BETTER), headed(_WORSE), headed(_TIE) or headed(_VERDICT)
+    if verdict is None:
+        others = (name for name in pair_table.columns if name not in (better, worse))
+        verdict = next((n for n in others if as_text(pair_table[n]).str.fullmatch(_SIGNS, case=False).any()), None)
     if better is not None and worse is not None:
         return better, worse, verdict
     rest = [name for name in pair_table.columns if name not in (better, worse, verdict)]
@@ -90,11 +94,6 @@ def _columns(pair_table: pd.DataFrame) -> tuple[Hashable, Hashable, Hashable | N
     ]
     if len(sides) < 2:
         raise DataError('A table of pairs needs two columns of names, such as "better" and "worse".')
-    if verdict is None:
-        marked = (
-            name for name in rest[2:] if as_text(pair_table[name]).str.fullmatch(_TIE + "|[<>]", case=False).any()
-        )
-        verdict = next(marked, None)
     return sides[0], sides[1], verdict
 
 

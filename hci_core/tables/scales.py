@@ -44,7 +44,7 @@ _SCALES = [
     "muy bajo, bajo/baja, medio/media, alto/alta, muy alto",
 ]
 _STEPS = [{word: n for n, step in enumerate(scale.split(", ")) for word in step.split("/")} for scale in _SCALES]
-_FIGURE = r"[$€£]?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?) ?((?!to\b|or\b|and\b|more|plus)[a-z%$€£]*)"
+_FIGURE = r"[$€£]?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?) ?((?!to\b|or\b|and\b|more|plus)[a-z%$€£]+|)"
 _BELOW = r"<=?|≤|under|below|less than|up to|fewer than"
 _ABOVE = r">=?|≥|over|above|more than|at least"
 _BAND = re.compile(

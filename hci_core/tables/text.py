@@ -16,7 +16,7 @@ from hci_core.errors import DataError
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
 _PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", _INVISIBLE)
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
-_BOOLEANS = {"true": "yes", "false": "no"}
+_ANSWERS = dict.fromkeys(("true", "y", "oui", "ja"), "yes") | dict.fromkeys(("false", "n", "non", "nein"), "no")
 
 
 def cell_text(value: Any) -> str:
@@ -43,7 +43,7 @@ def text_key(value: Any) -> str:
         return key.rstrip("0").rstrip(".")
     if key.endswith(".") and len(key) > 3 and key[-4:-1].isalpha():
         key = key[:-1]
-    return _BOOLEANS.get(key, key)
+    return _ANSWERS.get(key, key)
 
 
 def distinct(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
