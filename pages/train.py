@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from hci_core.export import quality
-from hci_core.export.style import count
+from hci_core.export.style import count, listing
 from hci_core.projects import jobs, runs
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
@@ -127,6 +127,9 @@ def results(shown: OpenRun) -> None:
             text.caption(quality.held_out_caption(model, held_out))
     refitted = held_out is not None and not shown.run.stopped
     after = " After this test it was fitted again on everything; the other pages show that model." * refitted
+    fixed = [shown.hierarchy.label(name) for name, group in shown.hierarchy.groups.items() if group.weights]
+    if fixed:
+        after += f" The weights within {listing(fixed)} are fixed by the hierarchy, not learned."
     text.caption(f"This is “{shown.run.name}”, with seed {shown.run.seed}.{after}")
 
 

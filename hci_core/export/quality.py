@@ -111,15 +111,16 @@ def _confusion(held_out: pd.DataFrame, levels: list[Any], height: int) -> go.Fig
         z=np.where(np.eye(len(levels)), 1, -1) * np.sqrt(shares),
         zmin=-1,
         zmax=1,
-        text=[[f"{count:,}" if count else "" for count in row] for row in counts],
-        texttemplate="%{text}",
-        textfont={"size": 15 if len(levels) < 10 else 10},
         colorscale=[style.tint(style.NEGATIVE, 0.7), style.tint(style.NEUTRAL, 0.08), style.tint(style.PRIMARY, 0.7)],
         showscale=False,
         xgap=3,
         ygap=3,
-        hoverinfo="skip",
     )
+    rows, columns = np.nonzero(counts)  # A heatmap's own text would take no account of a dark page.
+    cells = [f"{count:,}" for count in counts[rows, columns]]
+    figure.add_scatter(x=columns, y=rows, text=cells, mode="text", textfont_size=15 if len(levels) < 10 else 10)
+    figure.update_traces(hoverinfo="skip")
+    axis["range"] = [-0.5, len(levels) - 0.5]
     return figure.update_xaxes(**axis).update_yaxes(showgrid=False, **axis)
 
 

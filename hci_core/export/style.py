@@ -52,7 +52,7 @@ def styled(chart: go.Figure, *, height: int = 320) -> go.Figure:
         hoverlabel={"font": {"family": FONT, "size": 14}},
         dragmode=False,
     )
-    axis = {"automargin": True, "gridcolor": GRID, "zeroline": False, "title_standoff": 8, "tickfont_size": 13}
+    axis = {"automargin": True, "gridcolor": GRID, "zeroline": False, "title_standoff": 12, "tickfont_size": 13}
     return chart.update_xaxes(showgrid=False, **axis).update_yaxes(showgrid=True, **axis)
 
 

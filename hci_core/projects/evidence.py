@@ -55,7 +55,7 @@ class Data:
 
     @cached_property
     def starter_text(self) -> str:
-        """A flat hierarchy over the columns that can serve as criteria."""
+        """A flat hierarchy over the columns that can serve as criteria or, if the file weights some, over those."""
         hints = self.reading.suggestions
         name = self.survey.name_column(self.reading.table) if self.survey else hints.id
         usable = [
@@ -63,7 +63,8 @@ class Data:
             for column in self.columns.values()
             if column.distinct and (column.kind != "text" or column.distinct <= MOST_LEVELS) and column.name != name
         ]
-        criteria = list(self.survey.attributes) if self.survey else usable
+        weighted = [column for column in usable if column in hints.weights]
+        criteria = list(self.survey.attributes) if self.survey else weighted if len(weighted) > 1 else usable
         return starter_text(
             criteria or list(self.columns),
             id=name if criteria else None,

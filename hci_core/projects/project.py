@@ -44,11 +44,15 @@ class Project:
 
     def _save(self, **changes: Any) -> None:
         with self.lock:
-            state = replace(self.state, **changes)
-            if state != self.state:
-                write(self.folder / MANIFEST, manifest.dump(state))
-                unused, self.state = self.state.parts - state.parts, state
-                remove_parts(self.folder, unused)
+            old, new = self.state, replace(self.state, **changes)
+            if new == old:
+                return
+            try:
+                write(self.folder / MANIFEST, manifest.dump(new))
+                self.state = new
+            finally:
+                spared = {old.pairs.part} if old.pairs else set()  # A job under way may yet file a run that needs it.
+                remove_parts(self.folder, (old.parts | new.parts) - self.state.parts - spared)
 
     @property
     def name(self) -> str:

@@ -35,7 +35,8 @@ def choose_target(project: Project, column: str | None, levels: Sequence[str] | 
         if classes and not levels:
             return False
         settings = {"levels": levels or None, "unit": project.data.reading.suggestions.units.get(column)}
-    text = editing.set_target(project.draft, column=column, **settings)
+    text = _without_file_weights(project) if column else project.draft
+    text = editing.set_target(text, column=column, **settings)
     _apply(project, _with_former(project, text, project.hierarchy.target.column))
     project.learn_from(None)
     return True
@@ -58,6 +59,15 @@ def role_of(project: Project, column: str) -> str:
     tree = project.hierarchy
     named = {tree.split_by: "Keeps rows together", tree.id: "Name", tree.target.column: "Target"}
     return "Criterion" if column in tree.criteria else named.get(column, "Not used")
+
+
+def _without_file_weights(project: Project) -> str:
+    """Weights that only came with the table would keep the model from learning its own."""
+    tree, starter = project.hierarchy, parsed(project.data.starter_text)
+    weights = tree.groups[tree.root].weights
+    if weights and weights == starter.groups[starter.root].weights:
+        return editing.set_group(project.draft, tree.root, weights=None)
+    return project.draft
 
 
 def _with_former(project: Project, text: str, column: str | None) -> str:
