@@ -1,0 +1,116 @@
+"""What a Choquet model is measured against: a linear model, gradient boosting and a neural network.
+
+Every task comes down to a regression or a yes-or-no question, so each baseline handles them all. A ranking is a
+regression on the ranks. Ordered classes ask "above this threshold?" of each threshold (Li and Lin 2007). Pairs ask
+"is the first better?", in both orders.
+"""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+from hci_core.analysis.study import Study
+from hci_core.estimators.scales import Scale, column_of
+
+LINEAR, BOOSTING, MLP = "linear", "gradient boosting", "MLP"
+_MOST_HIDDEN = 256
+
+
+@dataclass(frozen=True)
+class Baseline:
+    kind: str
+    scales: Mapping[str, Scale]
+
+    def test(self, training: Study, held_out: Study, seed: int) -> tuple[float, int]:
+        """The held-out error, and the number of parameters."""
+        known, unknown = self._features(training, held_out)
+        estimator = self._estimator(training, seed)
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            if training.has_pairs:
+                error = _pair_error(estimator, training, known, held_out, unknown)
+            elif training.task == "classification":
+                error = held_out.error(_classes(estimator, known, training.target, unknown))
+            else:
+                target = rankdata(training.target) if training.task == "ranking" else training.target
+                size = np.abs(target).max()
+                mean, spread = target.mean(), size * np.std(target / size)
+                error = held_out.error(estimator.fit(known, (target - mean) / spread).predict(unknown) * spread + mean)
+        return error, self._parameters(estimator, training)
+
+    def _features(self, training: Study, held_out: Study) -> tuple[np.ndarray, np.ndarray]:
+        """Standardised on the training rows. An empty cell takes the mean, and a column that says it was empty."""
+        known, unknown = self._columns(training), self._columns(held_out)
+        has_gaps = np.isnan(known).any(axis=0)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            scaler = StandardScaler().fit(known)
+            first, second = (
+                np.hstack([np.nan_to_num(scaler.transform(part)), np.isnan(part[:, has_gaps])])
+                for part in (known, unknown)
+            )
+        return first, second
+
+    def _columns(self, study: Study) -> np.ndarray:
+        """One for each criterion or, where its levels have no order, for each level."""
+        columns = []
+        for name, scale in self.scales.items():
+            values = scale.encode(column_of(study.table, name)).clip(0, 1)[:, None]
+            columns.append(values == scale.grid() if scale.kind == "unordered" else values)
+        return np.hstack(columns).astype(float)
+
+    def _estimator(self, training: Study, seed: int) -> Any:
+        asks = training.has_pairs or training.task == "classification"
+        if self.kind == LINEAR:
+            return LogisticRegression(C=10, max_iter=300) if asks else Ridge(alpha=0.1)
+        if self.kind == BOOSTING:
+            return (HistGradientBoostingClassifier if asks else HistGradientBoostingRegressor)(
+                max_leaf_nodes=int(np.clip(training.size // 80, 4, 31)),
+                min_samples_leaf=int(np.clip(training.size // 30, 2, 20)),
+                early_stopping=False,
+                random_state=seed,
+            )
+        hidden = int(np.clip(len(self.scales) ** 2, 4, _MOST_HIDDEN))  # The paper's: one layer of n² sigmoids.
+        return (MLPClassifier if asks else MLPRegressor)(
+            hidden_layer_sizes=(hidden,), activation="logistic", solver="lbfgs", alpha=0.1, random_state=seed
+        )
+
+    def _parameters(self, estimator: Any, training: Study) -> int:
+        if self.kind == BOOSTING:  # Its leaves, which scikit-learn offers no public way to count.
+            return sum(tree.get_n_leaf_nodes() for trees in estimator._predictors for tree in trees)
+        if self.kind == MLP:
+            return sum(part.size for part in (*estimator.coefs_, *estimator.intercepts_))
+        if training.has_pairs:  # Only the differences count.
+            return estimator.coef_.size // 3
+        return estimator.coef_.size + (training.task != "classification")
+
+
+def _classes(estimator: Any, known: np.ndarray, target: np.ndarray, unknown: np.ndarray) -> np.ndarray:
+    classes = np.unique(target)
+    steps = 4 * np.tri(len(classes) - 1)  # Large, so that a penalty on the weights leaves the thresholds free.
+
+    def questions(rows: np.ndarray) -> np.ndarray:
+        return np.hstack([np.tile(rows, (len(steps), 1)), np.repeat(steps, len(rows), axis=0)])
+
+    estimator.fit(questions(known), (target > classes[:-1, None]).ravel())
+    return classes[estimator.predict(questions(unknown)).reshape(len(steps), -1).sum(axis=0)]
+
+
+def _pair_error(estimator: Any, training: Study, known: np.ndarray, held_out: Study, unknown: np.ndarray) -> float:
+    def questions(rows: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+        first, second = rows[np.vstack([pairs, pairs[:, ::-1]]).T]
+        return np.hstack([first, second, first - second])
+
+    ties = training.evidence.ties  # Each is a win for both sides.
+    wins, asked = np.vstack([training.evidence.pairs, ties, ties[:, ::-1]]), held_out.evidence.pairs
+    estimator.fit(questions(known, wins), np.repeat([True, False], len(wins)))
+    right, wrong = estimator.predict_proba(questions(unknown, asked))[:, 1].reshape(2, -1)
+    return float(np.mean((1 - np.sign((right - wrong).round(12))) / 2))

@@ -1,0 +1,73 @@
+"""How much a model is free to say, and how well it says it: the two sides of an information criterion."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hci_core.analysis.study import Study
+from hci_core.estimators.base import HCIModel
+from hci_core.estimators.learning import LossReader
+from hci_core.estimators.links import ClassLink, GapLink
+from hci_core.hierarchy import RULE_KINDS, Group, Hierarchy
+from hci_core.model.capacities import family
+
+_NOISELESS = 1e-6  # An error below this share of the target's variance counts as none.
+
+
+def group_parameters(hierarchy: Hierarchy) -> int:
+    """The importances and interactions that are left to learn."""
+    return sum(map(_free, hierarchy.groups.values()))
+
+
+def _free(group: Group) -> int:
+    size = len(group.children)
+    return len(family(group.aggregator, size).terms) - (size if group.weights else 1) - len(group.independent)
+
+
+def parameters(model: HCIModel) -> int:
+    """The free numbers in the groups, the curves and the link."""
+    curves = 0
+    for name, shape in model.shapes_.items():  # Weights sum to 1; a peak has two sides, an end at 0 and a position.
+        curves += len(model.network_.utility(name).raw) - (2 if shape in ("peak", "valley") else 1)
+    link = {"regression": 2, "classification": len(model.outcome_.levels), "ranking": 1}[model.kind]
+    return group_parameters(model.hierarchy_) + curves + link
+
+
+def deviance(study: Study, model: HCIModel) -> float:
+    """Twice the negative log-likelihood, up to a constant, of the study that `model` was fitted to."""
+    link, known = model.link_, ~np.isnan(study.target)
+    if isinstance(link, GapLink):
+        reader = LossReader("ranking", study.outcome, study.evidence, np.random.default_rng(0))
+        rows, loss = reader.read(study.evidence)
+        return 2 * loss.size * loss.mean(study.predictions(model)[rows], np.log([link.sharpness]))
+    if isinstance(link, ClassLink):
+        scores = model.node_scores(study.table).to_numpy()[known, 0]
+        classes = np.unique(study.target[known], return_inverse=True)[1]
+        return -2 * float(np.log(link.chances(scores)[np.arange(len(scores)), classes].clip(1e-12)).sum())
+    return study.size * float(np.log(study.error(study.predictions(model)) + _NOISELESS * np.var(study.target[known])))
+
+
+def unconstrained(hierarchy: Hierarchy) -> Hierarchy:
+    """The same tree without its rules, stated weights and fixed curves. Directions and ranges stay."""
+    groups = {
+        name: replace(group, weights=None, **dict.fromkeys(RULE_KINDS, ()))  # type: ignore[arg-type]
+        for name, group in hierarchy.groups.items()
+    }
+    criteria = {name: replace(criterion, points=None) for name, criterion in hierarchy.criteria.items()}
+    return replace(hierarchy, groups=groups, criteria=criteria)
+
+
+def sample(study: Study, most: int, seed: int) -> Study:
+    """At most about `most` observations, on no more rows than they need, for work that takes many fits."""
+    if study.size > most:
+        chosen = np.random.default_rng(seed).permutation(study.size)[:most]
+        if not study.has_pairs:  # Both ends of the target, however rare one is.
+            target = study.target[~np.isnan(study.target)]
+            chosen = np.union1d(chosen, [target.argmin(), target.argmax()])
+        study = study.take(np.sort(chosen))
+    evidence = study.evidence
+    if not study.has_pairs:
+        return study.take(np.arange(study.size))
+    rows = np.union1d(evidence.pairs, evidence.ties)
+    pairs, ties = np.searchsorted(rows, evidence.pairs), np.searchsorted(rows, evidence.ties)
+    return replace(study, evidence=replace(evidence, table=evidence.table.iloc[rows], pairs=pairs, ties=ties))

@@ -1,0 +1,67 @@
+"""Many fits at once, through joblib. Each carries its own seed, so the number of workers never changes a result."""
+
+import time
+from collections.abc import Callable, Iterable
+from itertools import islice, takewhile
+from numbers import Integral
+from typing import Any, TypeVar
+
+import joblib
+import numpy as np
+
+from hci_core.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_WORKER_START = 5.0  # Seconds that a new process spends loading torch.
+
+
+def repeat(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    count: int,
+    *,
+    n_jobs: int | None = None,
+    heard: Callable[[list[Result]], bool | None] | None = None,
+) -> list[Result]:
+    """`work` on the first `count` items, in order. `heard` gets the results so far, and returns True to stop.
+
+    With `n_jobs=None`, a surrounding `joblib.parallel_config` decides. Without one, all cores are used once the first
+    result shows that the rest is worth starting them for.
+    """
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise InputError(f"n_jobs must be a number of workers, -1 for all cores, or None, not {n_jobs!r}.")
+    waiting, stopped = islice(items, count), False
+    results: list[Result] = []
+
+    def take(arriving: Iterable[Result]) -> None:
+        nonlocal stopped
+        for result in arriving:
+            if not stopped:
+                results.append(result)
+                stopped = bool(heard and heard(results))
+
+    if n_jobs is None and joblib.parallel.get_active_backend()[1] is None and joblib.effective_n_jobs(None) == 1:
+        started = time.monotonic()
+        take(map(work, islice(waiting, 1)))
+        worth = int((time.monotonic() - started) * (count - 1) / (2 * _WORKER_START))
+        n_jobs = max(1, min(worth, joblib.cpu_count()))
+    if not stopped:
+        tasks = (joblib.delayed(work)(item) for item in takewhile(lambda _: not stopped, waiting))
+        take(joblib.Parallel(n_jobs, return_as="generator", batch_size=1, pre_dispatch="n_jobs")(tasks))
+    return results
+
+
+def seed_of(random_state: Any) -> int:
+    """One whole number from which every split and fit takes its own seed."""
+    if random_state is None:
+        return int(np.random.default_rng().integers(2**31))
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31))
+    return at_least(0, random_state, "random_state")
+
+
+def at_least(least: int, value: Any, name: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least}, not {value!r}.")
+    return int(value)

@@ -1,0 +1,176 @@
+"""How much a model would change on other data like its own: refit it on resamples, and see what moves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from scipy.stats import rankdata
+
+from hci_core.analysis.repeats import at_least, repeat, seed_of
+from hci_core.analysis.study import Study
+from hci_core.errors import DataError, InputError
+from hci_core.estimators import model_file
+from hci_core.estimators.base import HCIModel
+from hci_core.estimators.building import tree_of
+from hci_core.explain.importance import shares
+from hci_core.model.network import Network
+from hci_core.model.node import as_array, as_tensor
+
+LEVEL = 0.9
+REFITS = 100
+FEWEST_REFITS = 10
+_ENDS = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
+_ZERO = 1e-6
+_MOST_DRAWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """Intervals that hold the middle 90% of the refits of `model`. Each frame has the columns `low` and `high`."""
+
+    model: HCIModel
+    record: dict[str, Any]
+
+    @property
+    def refits(self) -> int:
+        return len(self.record["networks"])
+
+    @cached_property
+    def importances(self) -> pd.DataFrame:
+        """By node."""
+        return _ends(self.record["importances"], pd.Index(self.model.hierarchy_.nodes))
+
+    def shares(self, group: str) -> pd.DataFrame:
+        """By child: its importance within the group."""
+        return _ends(self.record["shares"][group], pd.Index(self.model.hierarchy_.children(group)))
+
+    def interaction(self, group: str, first: str, second: str) -> tuple[float, float]:
+        """(low, high) for two children of a group."""
+        i, j = map(self.model.hierarchy_.children(group).index, (first, second))
+        low, high = self.record["interactions"][group]
+        return low[i][j], high[i][j]
+
+    def is_clear(self, group: str, first: str, second: str) -> bool:
+        """Whether an interaction's interval leaves out zero. Only then is it a finding."""
+        low, high = self.interaction(group, first, second)
+        return low > _ZERO or high < -_ZERO
+
+    def band(self, criterion: str) -> pd.DataFrame:
+        """Around a utility curve, with the index of `model.utility(criterion)`."""
+        return _ends(self.record["bands"][criterion], self.model.utility(criterion).index)
+
+    @cached_property
+    def ranks(self) -> pd.DataFrame:
+        """By row position in the table. The best alternative has rank 1."""
+        return _ends(self.record["ranks"], None)
+
+    def beats(self, first: pd.Series, second: pd.Series) -> float:
+        """The share of the refits in which one row scores above another. Equal scores count half."""
+        inputs = self.model.encode(pd.DataFrame([first.to_dict(), second.to_dict()]))
+        with torch.no_grad():
+            scores = np.array([as_array(network(inputs)) for network in self._networks])
+        return float(np.mean((1 + np.sign((scores[:, 0] - scores[:, 1]).round(12))) / 2))
+
+    @cached_property
+    def _networks(self) -> list[Network]:
+        return [model_file._network(tree_of(self.model.hierarchy_), parts) for parts in self.record["networks"]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON. `Stability(model, that)` reads it back."""
+        return self.record
+
+
+def _ends(ends: list[list[float]], index: pd.Index | None) -> pd.DataFrame:
+    return pd.DataFrame({"low": ends[0], "high": ends[1]}, index)
+
+
+def bootstrap(
+    study: Study,
+    model: HCIModel,
+    refits: int = REFITS,
+    *,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+    callback: Callable[[int], bool | None] | None = None,
+) -> Stability | None:
+    """Refit `model` on resamples of its `study`, with its settings and ranges.
+
+    Rows that share a `split_by` value are drawn together. `callback` gets the number of refits done, and returns True
+    to stop; the result is None if that leaves too few to go by.
+    """
+    refits = at_least(FEWEST_REFITS, refits, "refits")
+    if study.task == "stated":
+        raise DataError("A stated model is not learned from the data, so resampling them cannot change it.")
+    if study.units.max() == 0:
+        raise DataError("Resampling needs at least two rows, pairs or values of `split_by`. Add more.")
+    places = {
+        name: scale.encode(pd.Series(model.utility(name).index))
+        if scale.levels or scale.kind == "date"
+        else scale.encode_numbers(model.utility(name).index.to_numpy(float))
+        for name, scale in model.scales_.items()
+    }
+    seed = seed_of(random_state)
+    done = repeat(
+        partial(_refit, study, model, places, seed),
+        range(refits),
+        refits,
+        n_jobs=n_jobs,
+        heard=lambda results: callback(len(results)) if callback else False,
+    )
+    return Stability(model, _summarise(done)) if len(done) >= FEWEST_REFITS else None
+
+
+def resample(study: Study, generator: np.random.Generator) -> Study:
+    """As many units as the study has, drawn with replacement."""
+    count = study.units.max() + 1
+    draws = np.bincount(generator.integers(count, size=count), minlength=count)
+    return study.take(np.repeat(np.arange(study.size), draws[study.units]))
+
+
+def _fit_resample(study: Study, model: HCIModel, generator: np.random.Generator) -> HCIModel:
+    """A resample of a small table may hold nothing to learn from, and is then drawn again."""
+    settings = {name: value for name, value in model.get_params(deep=False).items() if name != "hierarchy"}
+    for _ in range(_MOST_DRAWS):
+        drawn = resample(study, generator)
+        if drawn.has_pairs or np.ptp(drawn.target) > 0:
+            try:
+                return drawn.fit(model.hierarchy_, like=model, **settings | {"random_state": 0})
+            except InputError:
+                continue
+    raise DataError("Resamples of this table hold too little to learn from. Add rows that differ.")
+
+
+def _refit(study: Study, model: HCIModel, places: dict[str, np.ndarray], seed: int, number: int) -> dict[str, Any]:
+    refit = _fit_resample(study, model, np.random.default_rng([seed, number]))
+    network, groups = refit.network_, refit.hierarchy_.groups
+    return {
+        "network": {name: network.node(name).describe() for name in network.names},
+        "importances": refit.importances().to_numpy(),
+        "shares": {group: shares(network.aggregator(group)) for group in groups},
+        "interactions": {group: refit.interactions(group).to_numpy() for group in groups},
+        "bands": {name: as_array(network.utility(name)(as_tensor(x))).clip(0, 1) for name, x in places.items()},
+        "ranks": rankdata(-refit.node_scores(study.table).iloc[:, 0].to_numpy().round(12), method="min").astype(
+            np.int32
+        ),
+    }
+
+
+def _summarise(refits: list[dict[str, Any]]) -> dict[str, Any]:
+    def ends(values: list[np.ndarray]) -> list[Any]:
+        return np.quantile(values, _ENDS, axis=0).round(7).tolist()
+
+    by_name = {
+        kind: {name: ends([refit[kind][name] for refit in refits]) for name in refits[0][kind]}
+        for kind in ("shares", "interactions", "bands")
+    }
+    ranks = np.quantile([refit["ranks"] for refit in refits], _ENDS, axis=0, method="nearest")
+    return {
+        "networks": [refit["network"] for refit in refits],
+        "importances": ends([refit["importances"] for refit in refits]),
+        "ranks": ranks.tolist(),
+        **by_name,
+    }
