@@ -8,14 +8,15 @@ tree:
     - Price
 
 # Each utility runs from 0 to 1 across its range, so adding or removing a house never reorders the others.
+# Points draw a curve of your own: here the first 150 m² count for the most.
 criteria:
-  Surface: {shape: increasing, range: [40, 200], label: Living area, unit: m²}
-  Garden: {shape: increasing, range: [0, 300], unit: m²}
+  Surface: {points: {40: 0, 150: 0.8, 500: 1}, label: Living area, unit: m²}
+  Garden: {points: {0: 0, 150: 0.7, 1000: 1}, unit: m²}
   Garage: {levels: [no, yes]}  # from worst to best
   Main road: {shape: decreasing, range: [0, 5], label: Distance to a main road, unit: km}
   Public transport: {shape: decreasing, range: [0, 5], label: Distance to transport, unit: km}
   Town centre: {shape: decreasing, range: [0, 10], label: Distance to the centre, unit: km}
-  Price: {shape: decreasing, range: [250000, 1000000], unit: €}
+  Price: {shape: decreasing, range: [250000, 1500000], unit: €}
 
 # These weights and interactions are illustrative, not anyone's measured preferences: put in your own.
 groups:

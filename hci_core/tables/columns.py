@@ -205,7 +205,7 @@ class Converter:
             self._warn(column, f"{shown}. Set its type to number to read each band as its middle.", "types")
         elif cells.are_codes:
             self._tell(column, "holds codes whose digits a number would lose, so it was kept as text.", "types")
-        elif cells.looks_numeric and 2 * cells.counts[cells.numbers.found].sum() >= cells.counts[cells.filled].sum():
+        elif cells.looks_numeric and (cells.filled & ~cells.unit[1]).any():
             others = cells.filled & ~cells.unit[1]
             what = "different units" if cells.numbers.found[others].all() else "numbers with other text"
             shown = f"mixes {what}, such as {self._where(cells, others, 2)}, so it was kept as text"

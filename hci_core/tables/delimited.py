@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hci_core.errors import DataError
 from hci_core.tables.limits import MAX_COLUMNS, check_shape
@@ -82,19 +83,37 @@ def _lines(text: str) -> Iterator[str]:
 def split_cells(text: str, separator: str) -> pd.DataFrame:
     """The cells as text, indexed by row number. A short row has NaN where it has no cell at all."""
     text = text.replace("\r\r\n", "\n")
-    try:
-        chunks = _chunks(text, separator, strict=True)
-    except _BadQuoteError:
-        chunks = _chunks(text, separator, strict=False)
-        if any(matches(chunk.flatten(), r"[\r\n]").any() for chunk in chunks):
-            raise  # A quote that swallows rows; one that only sits oddly in its cell does no harm.
-    rows = pa.concat_arrays(chunks)
+    rows = _unquoted_rows(text, separator) or _quoted_rows(text, separator)
     starts, widths = rows.offsets.to_numpy()[:-1], rows.value_lengths().to_numpy()
     columns = {
         column: pd.array(rows.values.take(pa.array(starts + column, mask=widths <= column)), dtype="str")
         for column in range(widths.max(initial=0))
     }
     return pd.DataFrame(columns, index=np.arange(1, len(rows) + 1))
+
+
+def _unquoted_rows(text: str, separator: str) -> pa.Array | None:
+    """The rows of a text that has no quotation marks, which Arrow parts several times faster than `csv`."""
+    if '"' in text or separator == " ":
+        return None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    check_shape(text.count("\n"), 1)
+    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+    width = pc.max(pc.count_substring(lines, separator)).as_py() + 1
+    if width > MAX_COLUMNS:  # It may be only padding, which the slower way drops.
+        return None
+    check_shape(len(lines), width)
+    return pc.split_pattern(lines, separator)
+
+
+def _quoted_rows(text: str, separator: str) -> pa.Array:
+    try:
+        return pa.concat_arrays(_chunks(text, separator, strict=True))
+    except _BadQuoteError:
+        rows = pa.concat_arrays(_chunks(text, separator, strict=False))
+        if matches(rows.flatten(), r"[\r\n]").any():
+            raise  # A quote that swallows rows; one that only sits oddly in its cell does no harm.
+        return rows
 
 
 def _chunks(text: str, separator: str, *, strict: bool) -> list[pa.Array]:

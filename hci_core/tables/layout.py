@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from hci_core.errors import DataError
 from hci_core.tables.cells import Cells
 from hci_core.tables.grid import Grid, reads_as_note
 from hci_core.tables.headings import is_word, names_alternatives
 from hci_core.tables.notes import Note
-from hci_core.tables.numbers import is_number, parse_number, small_number
+from hci_core.tables.numbers import is_number, matches, parse_number, small_number
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.orientation import guess_header, is_on_its_side, joined_names, turned
-from hci_core.tables.text import listed, quoted, text_key
+from hci_core.tables.text import cell_text, listed, quoted, text_key
 
 _ROLES = {
     "weights": "holds weights",
@@ -145,7 +146,7 @@ class _Finder:
         lengths = self.grid.lengths[body.index]
         commonest = int(lengths.mode().iloc[0])
         usual = int(self.grid.lengths[self.header]) if self.header else commonest
-        beyond = body.loc[:, body.columns >= usual].fillna("").ne("").any(axis=1)
+        beyond = body.loc[:, body.columns >= usual].map(cell_text).ne("").any(axis=1)
         if beyond.any() and (lengths == usual + 1).all() and self._starts_with_row_names(body):
             self._warn("The header is one cell short, so the first column was taken as row names.", "header_row")
             self.names = ["", *self.names[:-1]]
@@ -204,15 +205,26 @@ class _Finder:
 
     def _report_doubts(self, body: pd.DataFrame) -> None:
         """Point to what was read as data, but may be none."""
-        inside = body.index[body.iloc[:, 0].str.fullmatch(r"\s*(?:(?:grand |sub-? ?)?total|weights)\b.*", case=False)]
+        firsts = pa.array(body.iloc[:, 0].fillna(""))
+        inside = body.index[matches(firsts, r"(?i)^\s*((grand |sub-? ?)?totals?|weights)\b")]
         if totals := [number for number in inside.tolist() if number not in self.options.keep_rows]:
             shown = f"{self.place} {listed(totals)} ({quoted(self.grid.start(totals[0]))})"
             self._warn(f"{shown} was kept as an alternative. If it is none, skip it.", "skip_rows")
+        after_gap = body.index[1:][~(body.index[1:] - 1).isin(self.grid.cells.index)][:20].tolist()
+        for number in [n for n in after_gap if self._starts_a_table(n, body.index[0])][:1]:
+            message = f"{self.place} {number} seems to start a second table, which was read as part of the first."
+            self._warn(f"{message} Skip its rows, or move it to another sheet.", "skip_rows")
         rows, columns = body.shape
         guessed = self.options.transpose is None and not self.transposed and not self.options.formats
         if guessed and columns > rows > 2 and len(self.grid.numeric) >= columns - 1 > 9:
             message = "There are more columns than rows. If each column is an alternative, transpose the table."
             self._warn(message, "transpose")
+
+    def _starts_a_table(self, number: int, first_row: int) -> bool:
+        """Whether a row has words where the first row of data has numbers."""
+        first = self.grid.row(first_row)
+        cells = [cell for cell, above in zip(self.grid.row(number), first, strict=True) if cell and is_number(above)]
+        return bool(cells) and all(map(is_word, cells))
 
     def _warn(self, message: str, option: str) -> None:
         self.notes.append(Note(message, warning=True, option=option))

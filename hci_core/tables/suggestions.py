@@ -33,7 +33,11 @@ def _id_column(table: pd.DataFrame, sizes: dict[str, int]) -> str | None:
     """The column that names the rows. `sizes` is the number of distinct values in each column of free text."""
     rows = len(table)
     named = [name for name, size in sizes.items() if names_alternatives(name) and size > max(rows / 5, 1)]
-    apart = [name for name, size in sizes.items() if size >= 0.9 * rows]
+    apart = [
+        name
+        for name, size in sizes.items()
+        if size >= 0.9 * rows and (name in named or name == table.columns[0] or table[name].str.len().max() > 2)
+    ]
     numbered = [
         name
         for name in table.columns

@@ -66,6 +66,14 @@ def test_minutes_and_measured_extremes_are_no_directions():
     assert reading_of("name,Heat (min),Heat (max)\na,1,2\nb,2,3\n").suggestions.directions == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [("rank,Town,x\n1,Bern,4\n2,Chur,5\n", "Town"), ("id,grade\n1,A\n2,F\n", "id"), ("x,risk\n1,low\n2,high\n", None)],
+)
+def test_the_column_that_names_the_rows_is_suggested(text, column):
+    assert reading_of(text).suggestions.id == column
+
+
 def test_two_header_rows_make_one_name_a_column():
     table = reading_of("name,Buy,,Rent,\n,price,tax,price,term\na,1,2,3,4\nb,5,6,7,8\n").table
     assert list(table.columns) == ["name", "Buy price", "tax", "Rent price", "term"]
@@ -108,7 +116,7 @@ def test_unrated_rows_at_the_end_stay():
     assert len(reading_of("name,rating\na,1\nb,2\nc,3\nThe big red one here,\n").table) == 4
 
 
-@pytest.mark.parametrize("row", ["b,2", "Smith, J,2,", "Subtotal,1,10"])
+@pytest.mark.parametrize("row", ["b,2", "Smith, J,2,", "Subtotal,1,10", "\nshop,town,colour"])
 def test_a_suspect_row_in_the_middle_is_pointed_out(row):
     assert "skip_rows" in doubts(reading_of(HEADER + ROWS + row + "\n" + ROWS))
 
