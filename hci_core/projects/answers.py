@@ -1,0 +1,109 @@
+"""A project's answers about pairs: what they teach, and the one run that follows them."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import pandas as pd
+
+from hci_core.analysis.conflicts import Conflict, find_conflicts
+from hci_core.analysis.questions import Belief, Interview, Pair
+from hci_core.projects import evidence, runs
+from hci_core.projects.inputs import Answer, Opinions
+from hci_core.projects.project import Project
+
+RUN_NAME = "Your answers"  # The run of this name is replaced after each answer. Renaming it keeps it.
+_STEPS_SHOWN = 8
+
+
+class Sitting:
+    """The questions on one table and hierarchy. It remembers recent fits, so a rerun or an undo costs nothing."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._inputs = replace(project.inputs, source="pairs")
+        self.interview = Interview(*evidence.table_and_tree(project.folder, self._inputs))
+        self.belief = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._belief)
+        self.question = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._question)
+
+    @cached_property
+    def n_listed(self) -> int:
+        """The pairs that come from a file or a survey, and are learned from beside the answers."""
+        return sum(map(len, self._comparisons(())))
+
+    def _comparisons(self, answers: tuple[Answer, ...]) -> tuple[list, list]:
+        return evidence.comparisons(self.project.folder, replace(self._inputs, opinions=Opinions(answers)))
+
+    def _belief(self, answers: tuple[Answer, ...]) -> Belief:
+        return self.interview.after(*self._comparisons(answers))
+
+    def _question(self, answers: tuple[Answer, ...]) -> Pair | None:
+        skipped = [pair_of(answer) for answer in answers if answer.verdict == "skipped"]
+        return self.belief(given(answers)).question(skipped)
+
+    def steps(self, answers: tuple[Answer, ...]) -> dict[int, Belief]:
+        """The last few fits, by the number of answers that each had."""
+        said = given(answers)
+        return {n: self.belief(said[:n]) for n in range(max(0, len(said) - _STEPS_SHOWN), len(said) + 1)}
+
+    def conflicts(self, answers: tuple[Answer, ...]) -> dict[Answer, Conflict]:
+        said = given(answers)
+        pairs, ties = ([pair_of(a) for a in said if (a.verdict == "equal") == tied] for tied in (False, True))
+        found = {conflict.pair: conflict for conflict in find_conflicts(self.belief(said), pairs, ties)}
+        return {answer: found[pair_of(answer)] for answer in reversed(said) if pair_of(answer) in found}
+
+    def publish(self) -> None:
+        """Make the answers what the project learns from, and their model the one shown. Other runs stay as they are."""
+        project = self.project
+        with project.lock:
+            earlier = [run for run in project.runs if run.name == RUN_NAME]
+            if "pairs" in project.sources:
+                project.learn_from("pairs")
+                if earlier and not project.changes_since(earlier[-1]):
+                    project.show(earlier.pop().id)
+                else:
+                    model = self.belief(given(project.answers)).model
+                    runs.keep(project, model, project.inputs, runs.DEFAULT_SETTINGS, name=RUN_NAME)
+            for run in earlier:
+                project.delete_run(run.id)
+
+
+def sitting_key(project: Project) -> tuple[str | None, ...]:
+    """Changes whenever the project needs a new `Sitting`."""
+    inputs = project.inputs
+    return project.id, inputs.fingerprint["data"], inputs.hierarchy_text, inputs.pairs.part if inputs.pairs else None
+
+
+def given(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
+    """Without the skipped questions."""
+    return tuple(answer for answer in answers if answer.verdict != "skipped")
+
+
+def pair_of(answer: Answer) -> Pair:
+    """The better one first, if one is."""
+    return (answer.second, answer.first) if answer.verdict == "worse" else (answer.first, answer.second)
+
+
+def record(project: Project, first: int, second: int, verdict: str) -> None:
+    """Add an answer, in place of any earlier one about the same two alternatives."""
+    with project.lock:
+        project.answer(first, second, verdict)
+        *earlier, new = project.answers
+        project.set_answers([*(old for old in earlier if {old.first, old.second} != {first, second}), new])
+
+
+def withdraw(project: Project, answer: Answer) -> None:
+    with project.lock:
+        project.set_answers([other for other in project.answers if other != answer])
+
+
+def reverse(project: Project, answer: Answer) -> None:
+    """Prefer the other one of the pair. The answer keeps its place."""
+    turned = replace(answer, verdict={"better": "worse", "worse": "better"}[answer.verdict])
+    with project.lock:
+        project.set_answers([turned if other == answer else other for other in project.answers])
+
+
+def as_pairs_table(answers: tuple[Answer, ...], names: pd.Series) -> pd.DataFrame:
+    """In the form that `read_pairs` takes."""
+    rows = [(*names[list(pair_of(a))], "yes" if a.verdict == "equal" else "no") for a in given(answers)]
+    return pd.DataFrame(rows, columns=["better", "worse", "about equal"], dtype="str")
