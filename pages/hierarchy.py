@@ -5,38 +5,46 @@ import streamlit as st
 from pages.common import navigation
 from pages.common.hierarchy_page.cards import stated_cards
 from pages.common.hierarchy_page.editor import error_notice, file_menu
-from pages.common.hierarchy_page.edits import Edits
-from pages.common.hierarchy_page.panel import is_editing, panel
+from pages.common.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, Edits
+from pages.common.hierarchy_page.panel import panel
 from pages.common.session import need_project
 from pages.common.text import caption, title
 from pages.common.tree import show_tree
+
+KEEP_DRAWING_IN_VIEW = """<style>@media (min-width: 641px) {
+  [data-testid="stColumn"]:has(.st-key-hierarchy_tree) { position: sticky; top: 4.5rem; align-self: flex-start; }
+}</style>"""
 
 heading, tools = st.columns([3, 2], vertical_alignment="center")
 with heading:
     title("Hierarchy", "Group the criteria, and say what you know of them.")
 edits = Edits(need_project())
 error = edits.project.draft_error
-edits.show_refusal()
+
+drawing, side = st.columns(2, gap="medium")
+with side:
+    tab = panel(edits, error)
 
 with tools, st.container(horizontal=True, horizontal_alignment="right"):
     st.button("Undo", key="undo", icon=":material/undo:", on_click=edits.undo, disabled=not edits.can_undo)
     file_menu(edits)
-    if not error and edits.project.inputs.source != "stated":
-        navigation.next_step("train", "Train")
+    if not error and tab != GUIDE_TAB:
+        navigation.next_step("train", "Build the model" if edits.project.inputs.source == "stated" else "Train")
 
-drawing, side = st.columns(2, gap="medium")
-with side:
-    panel(edits, error)
 with drawing:
     with st.container():
         if error:
             error_notice(edits, error)
+        elif any(group.weights for group in edits.hierarchy.groups.values()):
+            caption("Click a card to change it. A percentage is its stated weight within its group.")
         else:
             caption("Click a card to change it, or to group what is under it.")
     show_tree(
         edits.hierarchy,
         stated_cards(edits.hierarchy),
         key="hierarchy_tree",
-        selected=edits.selected if is_editing() and not error else None,
+        selected=edits.selected if tab == CONTROLS_TAB and not error else None,
         on_select=None if error else edits.select,
     )
+edits.show_refusal()
+st.html(KEEP_DRAWING_IN_VIEW)

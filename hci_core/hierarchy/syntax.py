@@ -10,6 +10,7 @@ from hci_core.errors import HierarchyError
 from hci_core.hierarchy.parts import MAX_DEPTH
 
 MAX_SIZE = 1_000_000
+MAX_VALUES = 30_000
 TOO_DEEP = f"This is nested too deeply. A tree can have up to {MAX_DEPTH} levels: dissolve some groups."
 
 _ODD_SPACE = re.compile("[\t\u00a0\u2000-\u200a\u202f\u3000]")
@@ -50,6 +51,7 @@ class _Loader(yaml.BaseLoader):
     """Keeps every scalar as text, and refuses what could make a small file expand without bound."""
 
     depth = 0
+    count = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event = self.peek_event()
@@ -58,6 +60,9 @@ class _Loader(yaml.BaseLoader):
             raise HierarchyError(f"YAML aliases and tags are not supported: write the entry out. {_SIGN}", line)
         if self.depth > 2 * MAX_DEPTH + 4:
             raise HierarchyError(TOO_DEEP, line)
+        if self.count >= MAX_VALUES:
+            raise HierarchyError(f"A hierarchy holds at most {MAX_VALUES:,} names and values. Shorten its lists.", line)
+        self.count += 1
         self.depth += 1
         node = super().compose_node(parent, index)
         self.depth -= 1

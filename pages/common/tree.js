@@ -21,7 +21,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   for (const fold of host.querySelectorAll("[data-fold]")) {
     fold.checked = seen.folds.get(nameOf(fold)) ?? fold.checked;
   }
-  host.querySelector(".hci-tree").scrollLeft = scrolled;
+  const tree = host.querySelector(".hci-tree");
+  const edge = host.querySelector("[aria-current]")?.getBoundingClientRect().right ?? 0;
+  tree.scrollLeft = Math.max(scrolled, edge - tree.getBoundingClientRect().right + 3);
   host.querySelector(`button[data-node="${focused}"]`)?.focus({ preventScroll: true });
   Object.assign(seen, { html: data.html, selected: data.path.at(-1) });
 }

@@ -3,15 +3,15 @@ import re
 from playwright.sync_api import expect
 
 from hci_core.hierarchy import Hierarchy, Rule
-from hci_core.projects import store
+from hci_core.projects import runs, store
 from hci_core.projects.examples import examples
 
 SUPPLIERS = """\
-Supplier,Price,Lead time,Support,Founded
-Acme,12.5,10,phone,2001-03-20
-Birch,9.8,21,none,1995-07-14
-Cobalt,15,4,on site,2015-01-31
-Dune,11,14,phone,2010-11-25
+Supplier,Price,Lead time,Support,Founded,Staff,Phone
+Acme,12.5,10,phone,2001-03-20,10,501
+Birch,9.8,21,none,1995-07-14,90,502
+Cobalt,15,4,on site,2015-01-31,35,503
+Dune,11,14,phone,2010-11-25,60,504
 """
 
 
@@ -41,7 +41,12 @@ def pick(app, key, *options):
 
 
 def unfold(app, title):
-    app.main.locator("summary").filter(has_text=title).click()
+    """Also waits out the animation and scrolls there, since a scroll closes any open list of options."""
+    section = app.main.locator("details").filter(has=app.page.locator("summary", has_text=title))
+    section.locator("summary").click()
+    section.evaluate("part => Promise.allSettled(part.getAnimations().map(motion => motion.finished))")
+    section.evaluate("part => part.scrollIntoView({block: 'center'})")
+    app.idle()
 
 
 def test_the_drawing_follows_the_text_and_outlasts_an_error(app):
@@ -50,8 +55,13 @@ def test_the_drawing_follows_the_text_and_outlasts_an_error(app):
     app.screenshot("hierarchy")
     assert app.page.locator(".hci-tree").evaluate("tree => tree.scrollWidth <= tree.clientWidth")
 
-    area.fill(text.replace("- Comfort:", "- Room:"))
-    expect(card(app, "Room")).to_be_visible()  # Without leaving the editor.
+    start = text.index("Comfort:")
+    area.focus()
+    area.evaluate(f"area => area.setSelectionRange({start}, {start + len('Comfort')})")
+    app.page.keyboard.type("Ro")
+    expect(card(app, "Ro")).to_be_visible()
+    app.page.keyboard.type("om")  # The redraw took neither the focus nor the caret.
+    expect(card(app, "Room")).to_be_visible()
 
     app.fill("yaml", text.replace("- Comfort:", "- Room:").replace("Safety", "Safty"))
     app.sees(re.compile(r"Line 9:.*Did you mean .Safety"))
@@ -135,6 +145,9 @@ def test_controls_state_curves_weights_and_rules_and_refuse_a_contradiction(app)
     expect(app.page.get_by_test_id("stToast")).to_contain_text("contradict")
     comfort = Hierarchy.from_yaml(app.project.draft).groups["Comfort"]
     assert (comfort.redundancy, comfort.more_important) == ((Rule("Surface", "Garden", 0.1),), ())
+    app.click("remove_redundancy_0")
+    app.choose("aggregator", "Nothing interacts (weighted sum)")
+    expect(card(app, "Comfort")).to_contain_text("weighted sum")
 
 
 def test_a_table_with_no_target_is_guided_to_a_ranking(app):
@@ -146,6 +159,9 @@ def test_a_table_with_no_target_is_guided_to_a_ranking(app):
     app.choose("guide_1_direction", "Lower is better")
     pick(app, "guide_2_order", "none", "phone", "on site")
     app.choose("guide_3_direction", "Higher is better")
+    app.choose("guide_4_direction", "Best in between")
+    app.fill("guide_4_turn", "40")
+    app.click("guide_5_drop")
     app.screenshot("hierarchy-guide-done")
     app.click("guide_weights")
     app.fill("weight_2", "5")
@@ -154,12 +170,14 @@ def test_a_table_with_no_target_is_guided_to_a_ranking(app):
     hierarchy = app.project.hierarchy
     assert [hierarchy.criteria[name].range for name in ("Price", "Lead time")] == [(9.8, 20), (4, 21)]
     assert hierarchy.criteria["Support"].levels == ("none", "phone", "on site")
-    assert hierarchy.groups["Overall"].weights == {"Price": 1, "Lead time": 5, "Support": 1, "Founded": 1}
+    assert hierarchy.groups["Overall"].weights == {"Price": 1, "Lead time": 5, "Support": 1, "Founded": 1, "Staff": 1}
+    assert hierarchy.criteria["Staff"].points == (("10", 0), ("40", 1), ("90", 0))
     app.click("guide_ranking")
-    app.page.wait_for_url(re.compile("/explain"))
+    app.page.wait_for_url(lambda url: "/hierarchy" not in url)
     app.idle()
     app.finish_jobs()
-    app.sees("Cobalt")
+    opened = runs.OpenRun(app.project, app.project.shown)
+    assert opened.names[opened.model.predict(opened.table).argmax()] == "Cobalt"
 
 
 def test_a_big_tree_starts_folded_and_works_by_keyboard(new_visitor):
@@ -179,4 +197,5 @@ def test_a_big_tree_starts_folded_and_works_by_keyboard(new_visitor):
     expect(card(app, columns[5])).to_have_attribute("aria-current", "true")
     expect(card(app, columns[5])).to_be_focused()
     expect(app.page.locator(".hci-card").filter(visible=True)).to_have_count(14)
+    app.idle()
     app.screenshot("hierarchy-big")

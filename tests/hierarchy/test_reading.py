@@ -68,6 +68,7 @@ FAULTS = [
     (wide(201, "weighted-sum"), 1, "limit is 200"),
     (deep(21), 1, "too deeply"),
     ("tree: " + "[" * 5000, 1, "too deeply"),
+    ("tree: [" + "a," * 400_000 + "]", 1, "30,000 names and values"),
     ("#" * 1_000_001, None, "1 MB"),
 ]
 

@@ -7,7 +7,7 @@ from hci_core.hierarchy import editing
 from hci_core.tables import as_text
 from pages.common.hierarchy_page.edits import Edits
 from pages.common.hierarchy_page.group import label_input, parent_picker
-from pages.common.hierarchy_page.scale import MOST_LEVELS, Scale
+from pages.common.hierarchy_page.scale import MOST_LEVELS, Scale, as_day
 from pages.common.text import caption
 
 _MISSING = {"typical": "A typical value", "worst": "The worst value"}
@@ -23,7 +23,7 @@ def criterion_controls(edits: Edits, name: str) -> None:
             scale.order(help="With no order, the model learns how good each level is.")
             scale.reverse_button()
     else:
-        direction, *ends = st.columns([3, 2, 2])
+        direction, *ends = st.columns([6, 5, 5])
         with direction:
             scale.direction()
         for end, column in enumerate(ends):
@@ -32,13 +32,8 @@ def criterion_controls(edits: Edits, name: str) -> None:
     _description(scale)
     with st.expander("Fixed curve", expanded=bool(scale.criterion.points)):
         _curve(scale)
-    st.button(
-        "Remove from the tree",
-        key="drop_criterion",
-        icon=":material/delete:",
-        on_click=edits.apply,
-        args=(editing.drop_criterion, name),
-    )
+    drop = edits.callback(editing.drop_criterion, name)
+    st.button("Remove from the tree", key="drop_criterion", icon=":material/delete:", on_click=drop)
 
 
 def _description(scale: Scale) -> None:
@@ -87,12 +82,13 @@ def _curve(scale: Scale) -> None:
 
 def _points(scale: Scale) -> pd.DataFrame:
     """The stated points, or else a straight line to start from."""
-    criterion = scale.criterion
-    places = scale.levels if scale.kind == "text" else list(map(str, criterion.range or scale.extent or (0, 1)))
-    places = places[::-1] if criterion.shape == "decreasing" else places
-    line = [(place, round(step / max(len(places) - 1, 1), 2)) for step, place in enumerate(places)]
-    points = pd.DataFrame(criterion.points or line, columns=["Value", "Utility"])
+    criterion, ends = scale.criterion, scale.span or (0, 1)
+    places = (
+        scale.levels if scale.kind == "text" else [str(as_day(end) if scale.kind == "date" else end) for end in ends]
+    )
+    line = [round(step / max(len(places) - 1, 1), 2) for step in range(len(places))]
+    line = line[::-1] if criterion.shape == "decreasing" else line
+    points = pd.DataFrame(criterion.points or zip(places, line, strict=True), columns=["Value", "Utility"])
     points["Utility"] = (100 * points["Utility"]).round(8)
-    if scale.kind != "text":
-        points["Value"] = pd.to_numeric(points["Value"], errors="coerce").astype(float)
-    return points
+    numbers = pd.to_numeric(points["Value"], errors="coerce").astype(float)
+    return points.assign(Value=numbers) if scale.kind == "number" and numbers.notna().all() else points

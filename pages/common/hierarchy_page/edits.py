@@ -50,35 +50,46 @@ class Edits:
         try:
             text = edit(self.project.draft, *arguments, **options)
         except InputError as error:
-            return self.refuse(error)
-        fault = self.project.data.fault(text)
-        return self.refuse(fault) if fault else self.replace(text)
+            self.refuse(error)
+            return False
+        if fault := self.project.data.fault(text):
+            self.refuse(fault)
+        else:
+            self.replace(text)
+        return self.project.draft == text
 
-    def replace(self, text: str) -> bool:
+    def callback(self, edit: Callable[..., str], /, *arguments: Any, **options: Any) -> Callable[[], None]:
+        """`apply`, put off until a button is pressed."""
+
+        def pressed() -> None:
+            self.apply(edit, *arguments, **options)
+
+        return pressed
+
+    def replace(self, text: str) -> None:
         """Take a whole new text, even one with an error: the editor then shows where it is."""
         before = self.project.draft
         try:
             self.project.set_hierarchy(text)
         except InputError as error:
-            return self.refuse(error)
-        if text != before:
+            self.refuse(error)
+        if self.project.draft != before:
             self.memory["earlier"] = [*self.memory["earlier"], before][-_UNDO_STEPS:]
-        return True
 
     @property
     def can_undo(self) -> bool:
         return bool(self.memory["earlier"])
 
     def undo(self) -> None:
-        earlier = self.memory["earlier"]
-        if earlier and self.replace(earlier[-1]):
-            self.memory["earlier"] = earlier[:-1]
+        if earlier := self.memory["earlier"]:
+            self.replace(earlier[-1])
+            if self.project.draft == earlier[-1]:
+                self.memory["earlier"] = earlier[:-1]
 
-    def refuse(self, error: InputError) -> bool:
+    def refuse(self, error: InputError) -> None:
         """Say why, in a toast since the control may be anywhere on a long page, and put the controls back."""
         self.memory["refusal"] = getattr(error, "message", str(error))
         self.memory["shown"].clear()
-        return False
 
     def show_refusal(self) -> None:
         if refusal := self.memory.pop("refusal", None):

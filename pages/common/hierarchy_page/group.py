@@ -28,13 +28,8 @@ def group_controls(edits: Edits, name: str) -> None:
         if name != hierarchy.root:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 parent_picker(edits, name)
-                st.button(
-                    "Dissolve this group",
-                    key="dissolve",
-                    help="Its children take its place.",
-                    on_click=edits.apply,
-                    args=(editing.dissolve, name),
-                )
+                dissolve = edits.callback(editing.dissolve, name)
+                st.button("Dissolve this group", key="dissolve", help="Its children take its place.", on_click=dissolve)
 
 
 def label_input(edits: Edits, name: str) -> None:

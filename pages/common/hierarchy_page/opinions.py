@@ -1,5 +1,6 @@
 """The controls for what an expert states about a group: weights, rules and how its children combine."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
@@ -43,8 +44,8 @@ def weight_controls(edits: Edits, name: str) -> None:
         weight_inputs(edits, group)
 
 
-def weight_inputs(edits: Edits, group: Group) -> None:
-    """A number for each child, with the share that it comes to."""
+def weight_inputs(edits: Edits, group: Group, spans: Mapping[str, str] | None = None) -> None:
+    """A number for each child, with the share that it comes to. `spans` says what range each weight is for."""
     weights = group.weights or dict.fromkeys(group.children, 1.0)
     stated = shares(group)
 
@@ -54,7 +55,8 @@ def weight_inputs(edits: Edits, group: Group) -> None:
 
     for child in group.children:
         label, field, share = st.columns([5, 3, 1], vertical_alignment="center")
-        label.text(edits.label(child))
+        span = (spans or {}).get(child)
+        label.markdown(literal(edits.label(child)) + (f" :gray[:small[{literal(span)}]]" if span else ""))
         bound = edits.bind(
             f"weight_{edits.hierarchy.nodes.index(child)}", child, weights[child], partial(change, child)
         )
@@ -70,14 +72,8 @@ def rule_controls(edits: Edits, name: str) -> None:
         for position, rule in enumerate(rules):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.text(_sentence(edits, kind, rule), width="stretch")
-                st.button(
-                    "Remove",
-                    key=f"remove_{kind}_{position}",
-                    type="tertiary",
-                    on_click=edits.apply,
-                    args=(editing.set_group, name),
-                    kwargs={kind: rules[:position] + rules[position + 1 :]},
-                )
+                remove = edits.callback(editing.set_group, name, **{kind: rules[:position] + rules[position + 1 :]})
+                st.button("Remove", key=f"remove_{kind}_{position}", type="tertiary", on_click=remove)
     _new_rule(edits, group)
 
 

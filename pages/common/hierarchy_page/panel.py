@@ -11,8 +11,8 @@ from pages.common.hierarchy_page.guide import guide
 from pages.common.text import notice
 
 
-def panel(edits: Edits, error: InputError | None) -> None:
-    """The guide is offered, and opens first, where there is no target to learn from."""
+def panel(edits: Edits, error: InputError | None) -> str:
+    """Returns the open tab. The guide is there without a target, and opens first with nothing at all to learn from."""
     parts = {YAML_TAB: lambda: editor(edits, error), CONTROLS_TAB: lambda: _controls(edits)}
     if edits.hierarchy.target.column is None:
         parts[GUIDE_TAB] = lambda: guide(edits)
@@ -26,10 +26,7 @@ def panel(edits: Edits, error: InputError | None) -> None:
                 notice("These controls edit the YAML, so its error must be corrected first.")
             else:
                 parts[name]()
-
-
-def is_editing() -> bool:
-    return st.session_state.get(TAB) == CONTROLS_TAB
+    return st.session_state[TAB]
 
 
 def _controls(edits: Edits) -> None:

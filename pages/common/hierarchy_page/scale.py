@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from hci_core.export import style
-from hci_core.hierarchy import editing
+from hci_core.hierarchy import Criterion, editing
 from hci_core.tables import as_numbers, as_text, column_kind, require_column
 from pages.common.hierarchy_page.edits import Edits
 from pages.common.text import caption
@@ -29,10 +29,14 @@ class Scale:
 
     def __init__(self, edits: Edits, name: str, key: str) -> None:
         self.edits, self.name, self.key = edits, name, key
-        self.criterion = edits.hierarchy.criteria[name]
         table = edits.project.table
         self.column = table[require_column(table, name)]
         self.kind = "text" if self.criterion.levels else column_kind(self.column)
+
+    @property
+    def criterion(self) -> Criterion:
+        """As the text has it now: two fields changed in quick succession report in the same run."""
+        return self.edits.project.hierarchy.criteria.get(self.name) or self.edits.hierarchy.criteria[self.name]
 
     @cached_property
     def levels(self) -> list[str]:
@@ -47,21 +51,25 @@ class Scale:
         return (float(values.min()), float(values.max())) if values.min() < values.max() else None
 
     @property
-    def is_directed(self) -> bool:
-        """Whether a model can be built on this criterion with nothing to learn from."""
-        criterion = self.criterion
-        return bool(criterion.points or (criterion.shape != "auto" and (criterion.levels or self.kind != "text")))
+    def span(self) -> tuple[float, float] | None:
+        return self.criterion.range or self.extent
+
+    @property
+    def span_text(self) -> str:
+        """From where to where the criterion runs, in its own terms."""
+        if self.criterion.levels:
+            return " to ".join(self._worst_to_best()[end] for end in (0, -1))
+        if self.criterion.points or not self.span:
+            return ""
+        ends = [as_day(end) if self.kind == "date" else end for end in self.span]
+        return f"{style.value(ends[0], self.criterion.unit)} to {style.value(ends[1], self.criterion.unit)}"
 
     def set(self, **settings: Any) -> bool:
         return self.edits.apply(editing.set_criterion, self.name, **settings)
 
-    def direction(self, *, required: bool = False, **look: Any) -> None:
-        """A `required` direction has no "auto", and choosing it also writes the range down."""
-        options = [shape for shape in DIRECTIONS if not (required and shape == "auto")]
-        shape = self.criterion.shape if self.criterion.shape in options else None
-        span = self.criterion.range or (self.extent if required else None)
-        bound = self.edits.bind(f"{self.key}_direction", self.name, shape, lambda new: self.set(shape=new, range=span))
-        st.selectbox("Direction", options, format_func=DIRECTIONS.__getitem__, placeholder="Choose", **bound, **look)
+    def direction(self) -> None:
+        bound = self.edits.bind(f"{self.key}_direction", self.name, self.criterion.shape, lambda s: self.set(shape=s))
+        st.selectbox("Direction", list(DIRECTIONS), format_func=DIRECTIONS.__getitem__, **bound)
 
     def range_end(self, end: int, **look: Any) -> None:
         """The lower (0) or upper (1) end. Emptying either leaves the range to the data."""
@@ -72,13 +80,12 @@ class Scale:
                 self.set(range=None)
                 return
             number = float((value - _EPOCH).days) if isinstance(value, date) else value
-            ends = list(stated or self.extent or (number - 1, number + 1))
+            ends = list(self.span or (number - 1, number + 1))
             ends[end] = number
             self.set(range=ends)
 
         if self.kind == "date":
-            span = stated or self.extent
-            day = _day(span[end]) if span else None
+            day = as_day(self.span[end]) if self.span else None
             bound = self.edits.bind(key, self.name, day, change)
             st.date_input(label, None, min_value=date.min, max_value=date.max, **bound, **look)
         else:
@@ -118,5 +125,6 @@ class Scale:
             self.set(levels=picked or None, shape=None)
 
 
-def _day(days: float) -> date:
+def as_day(days: float) -> date:
+    """The range of a column of dates is in days since 1970."""
     return _EPOCH + timedelta(min(max(days, (date.min - _EPOCH).days), (date.max - _EPOCH).days))
