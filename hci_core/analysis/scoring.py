@@ -157,6 +157,11 @@ class Ranking:
             return self.order
         return self.order[self.names.str.contains(text.strip(), case=False, regex=False).to_numpy()[self.order]]
 
+    def neighbour(self, position: int) -> int:
+        """The nearest alternative ranked higher or, for a leader, the nearest ranked lower, or else any other."""
+        others, rank = self.order[self.order != position], self.ranks[position]
+        return int([*others[self.ranks[others] < rank][-1:], *others[self.ranks[others] > rank][:1], others[0]][0])
+
     def alternative(self, position: int) -> Alternative:
         row, target = self.table.iloc[[position]], self._label(self.model.hierarchy_.target.column)
         actual = None if target is None else row[target].tolist()[0]
@@ -178,10 +183,14 @@ class Ranking:
         """An alternative with these values, ranked as if it joined the table or took the place of one of its rows."""
         with warnings.catch_warnings(action="ignore", category=DataWarning):  # Its flags say the same.
             made = Ranking(self.model, pd.DataFrame([{c: values.get(c) for c in self.criteria}])).alternative(0)
+        return self.join(replace(made, name=name), instead_of=instead_of)
+
+    def join(self, made: Alternative, *, instead_of: int | None = None) -> Alternative:
+        """An alternative from elsewhere, with the rank that it would have here."""
         others = self.scores if instead_of is None else np.delete(self.scores, instead_of)
         rank = int(ranks_of(np.array([made.score]), others)[0])
         tied = int(np.sum(others.round(DIGITS) == np.round(made.score, DIGITS)))
-        return replace(made, name=name, rank=rank, among=len(others) + 1, tied=tied, position=None)
+        return replace(made, rank=rank, among=len(others) + 1, tied=tied, position=None)
 
 
 def _value(scale: Scale, cell: pd.Series) -> Any:

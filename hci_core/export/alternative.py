@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hci_core.analysis.breakdown import NOTHING, POINTS, Breakdown, Units, apportion, balance
-from hci_core.analysis.scoring import BEYOND, Alternative, typed
+from hci_core.analysis.scoring import BEYOND, Alternative, predictions_of, typed
 from hci_core.estimators.base import HCIModel
 from hci_core.export import style
 from hci_core.export.tree import Card
@@ -33,19 +33,16 @@ def target_name(model: HCIModel) -> str:
 
 
 def value_text(model: HCIModel, criterion: str, value: Any) -> str:
-    if isinstance(value, pd.Timestamp):
-        return value.strftime("%Y-%m-%d" if value == value.normalize() else "%Y-%m-%d %H:%M")
-    return style.value(value, model.hierarchy_.criteria[criterion].unit, digits=6 if _is_short(value) else 4)
-
-
-def _is_short(value: Any) -> bool:
     """A number that someone typed is shown whole; one that came out of a calculation is rounded."""
-    return isinstance(value, float) and float(f"{value:.6g}") == value
+    if isinstance(value, pd.Timestamp):
+        return f"{value.day} {value:%b %Y}"
+    is_short = isinstance(value, float) and float(f"{value:.6g}") == value
+    return style.value(value, model.hierarchy_.criteria[criterion].unit, digits=6 if is_short else 4)
 
 
 def amount(figure: float, units: Units = POINTS, *, signed: bool = False, unit: bool = False) -> str:
     """A figure that is already in `units`, with their fixed number of decimals so that columns of them add up."""
-    figure = round(figure, units.decimals)
+    figure = round(float(figure), units.decimals)
     sign, text = "−" if figure < 0 else "+" * (signed and figure > 0), f"{abs(figure):,.{units.decimals}f}"
     if unit and not units.of_target:
         return f"{sign}{text} points"
@@ -63,15 +60,20 @@ def rank_text(alternative: Alternative) -> str:
     return f"{'joint ' if alternative.tied else ''}{rank:,}{suffix} of {alternative.among:,}"
 
 
-def prediction_text(alternative: Alternative) -> str | None:
+def predicted_text(model: HCIModel, score: float) -> str | None:
     """The class, or the number in the target's units; None where the score is all that the model predicts."""
-    model = alternative.model
-    if model.kind == "classification":
-        return cell_text(alternative.prediction)
-    if model.kind == "regression" and (levels := model.outcome_.levels):
-        return cell_text(levels[int(np.clip(round(alternative.prediction), 0, len(levels) - 1))])
-    units = Units.target(model)
-    return units and amount(units.level(alternative.score), units, unit=True)
+    if units := Units.target(model):
+        return amount(units.level(score), units, unit=True)
+    if model.kind not in ("classification", "regression"):
+        return None
+    prediction, levels = predictions_of(model, np.array([score]))[0], model.outcome_.levels
+    if model.kind == "regression" and levels:  # It predicts a level's position.
+        prediction = levels[int(np.clip(round(prediction), 0, len(levels) - 1))]
+    return cell_text(prediction)
+
+
+def prediction_text(alternative: Alternative) -> str | None:
+    return predicted_text(alternative.model, alternative.score)
 
 
 def outcome(alternative: Alternative) -> str:
@@ -191,13 +193,35 @@ def criterion_sentence(explained: Breakdown, criterion: str, units: Units = POIN
     """A value, its score on the curve, and what that contributes."""
     alternative, part = explained.alternative, explained.ledger(units).parts[criterion]
     own, other = (style.points(scores[criterion]) for scores in (alternative.scores, explained.reference_scores))
-    reference = reference_name(explained.model, explained.against)
-    reference = reference if explained.rival else f"the {reference.lower()} alternative"
     effect = f"contributes {_about(explained, criterion)}{amount(part, units, signed=True, unit=True)}"
     return (
-        f"{named_values(alternative, [criterion])} scores {own} on its curve, against {other} for {reference}. "
-        f"That {effect if part else 'makes no difference here'}."
+        f"{named_values(alternative, [criterion])} scores {own} on its curve, against {other} "
+        f"for {_reference(explained)}. That {effect if part else 'makes no difference here'}."
     )
+
+
+def rank_range_sentence(low: int, high: int, refits: int) -> str:
+    span = f"is {low:,}" if low == high else f"lies between {low:,} and {high:,}"
+    return f"In nine out of ten of {refits} refits on resampled data, its rank {span}."
+
+
+def wins_sentence(explained: Breakdown, share: float, refits: int) -> str:
+    """`share` is how often the alternative scores above its rival."""
+    return f"{explained.alternative.name} is ahead in {style.percent(share)} of {refits} refits on resampled data."
+
+
+def legend(explained: Breakdown, units: Units = POINTS) -> str:
+    """How to read the cards."""
+    what = f"what it does to the predicted {target_name(explained.model)}" if units.of_target else "the points it adds"
+    start = amount(explained.ledger(units).start, units, unit=units.of_target)
+    return f"Each card shows a score out of 100 and, at the arrow, {what} against {_reference(explained)} ({start})."
+
+
+def _reference(explained: Breakdown) -> str:
+    name = reference_name(explained.model, explained.against)
+    if explained.rival is None:
+        return f"the {name.lower()} alternative"
+    return f"{name} as it is" if name == explained.alternative.name else name
 
 
 def cards(explained: Breakdown, units: Units = POINTS) -> dict[str, Card]:

@@ -1,0 +1,118 @@
+"""Many alternatives at once: a ranking to read, a new file's doubtful cells, and who leads as an importance moves."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from hci_core.analysis.breakdown import POINTS
+from hci_core.analysis.scoring import BEYOND, Ranking, ranks_of
+from hci_core.analysis.sensitivity import Reign, Sensitivity
+from hci_core.estimators.scales import column_of
+from hci_core.export import style
+from hci_core.export.alternative import predicted_text, score_text
+from hci_core.export.curves import range_text
+from hci_core.tables.text import quoted
+
+MOST_LINES = 6
+_MARKS = {"incomplete": "incomplete", "unseen": "unseen level", "beyond": "beyond the range"}
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+
+
+def marks(ranking: Ranking, positions: np.ndarray) -> list[str]:
+    """For each of these rows, "" or what is doubtful about it: "incomplete, beyond the range"."""
+    flags = ranking.flags.iloc[positions][list(_MARKS)].to_numpy()
+    return [", ".join(mark for mark, found in zip(_MARKS.values(), row, strict=True) if found) for row in flags]
+
+
+def ranking_table(ranking: Ranking, positions: np.ndarray) -> pd.DataFrame:
+    """These rows as people read them. A column with nothing to say is left out."""
+    scores = ranking.scores[positions]
+    columns = {
+        "Rank": ranking.ranks[positions],
+        "Alternative": ranking.names.iloc[positions].tolist(),
+        "Score": [*map(POINTS.level, scores)],
+    }
+    texts = {"Predicted": [predicted_text(ranking.model, score) for score in scores], "Note": marks(ranking, positions)}
+    return pd.DataFrame(columns | {name: cells for name, cells in texts.items() if any(cells)})
+
+
+def new_file_sentence(new: Ranking, known: Ranking) -> str:
+    best = new.order[0]
+    rank = ranks_of(new.scores[[best]], known.scores)[0]
+    return (
+        f"Scored {style.count(len(new), 'new alternative')}. The highest is {new.names.iloc[best]} with "
+        f"{score_text(new.scores[best])}, which would take rank {rank:,} among the {len(known):,} already here."
+    )
+
+
+def cell_notes(ranking: Ranking) -> list[str]:
+    """By column: the levels that the model never saw, the values beyond its range, and the empty cells."""
+    model, notes = ranking.model, []
+    for name, flags in ranking.cell_flags.items():
+        label = model.hierarchy_.label(name)
+        if (unseen := (flags == "unseen").to_numpy()).any():
+            levels = style.listing([*map(quoted, column_of(ranking.table, name)[unseen].unique())])
+            notes.append(
+                f"{label}: the model never saw {levels} ({style.count(unseen.sum(), 'row')}), counted as empty."
+            )
+        if beyond := flags.isin(BEYOND).sum():
+            found = f"{style.count(beyond, 'value')} beyond the model's range of {range_text(model, name)}"
+            notes.append(f"{label}: {found}, counted as its nearer end.")
+        if empty := (flags == "empty").sum():
+            notes.append(
+                f"{label}: {style.count(empty, 'empty cell')}, counted as {model.hierarchy_.criteria[name].missing}."
+            )
+    return notes
+
+
+def leaders_sentence(sensitivity: Sensitivity, reigns: list[Reign]) -> str:
+    """Who leads now, and the nearest importance on each side at which another takes over."""
+    ranking, share = sensitivity.ranking, sensitivity.share
+    label, names = ranking.model.hierarchy_.label, ranking.names
+    now = next(at for at, reign in enumerate(reigns) if reign.start <= share <= reign.end)
+    leads = "leads" if np.sum(ranking.ranks == 1) == 1 else "shares the lead"
+    start = f"{label(sensitivity.node)} has {style.percent(share)} of the importance in {label(sensitivity.group)}, "
+    start += f"and {names.iloc[reigns[now].position]} {leads}."
+    turns = [f"Raised to {style.percent(r.start)}, {names.iloc[r.position]} takes over." for r in reigns[now + 1 :][:1]]
+    turns += [f"Lowered to {style.percent(r.end)}, {names.iloc[r.position]} takes over." for r in reigns[:now][-1:]]
+    return " ".join([start, *(turns or ["Nothing overtakes it at any importance from 0% to 100%."])])
+
+
+def leaders_chart(sensitivity: Sensitivity, reigns: list[Reign], chosen: int, share: float) -> go.Figure:
+    """Scores against the importance, for the `chosen` row, those that ever lead and today's runners-up."""
+    ranking, label = sensitivity.ranking, sensitivity.ranking.model.hierarchy_.label
+    nearest = sorted(reigns, key=lambda reign: max(reign.start - sensitivity.share, sensitivity.share - reign.end))
+    rows = list(dict.fromkeys([chosen, *(reign.position for reign in nearest), *ranking.order[:3]]))[:MOST_LINES]
+    curves = sensitivity.curves(np.array(rows))
+    title = f"Importance of {style.shorten(label(sensitivity.node))} in {style.shorten(label(sensitivity.group))}"
+    chart = style.figure(height=400, x_title=title, y_title="Score", hovermode="x unified", showlegend=True)
+    for row, colour, dash in zip(rows, style.SERIES, _DASHES, strict=False):
+        chart.add_scatter(
+            x=100 * curves.index,
+            y=100 * curves[row],
+            name=style.escape(style.shorten(ranking.names.iloc[row], 30)),
+            mode="lines",
+            line={"color": colour, "dash": dash, "width": 3.5 if row == chosen else 2.5},
+            hovertemplate="%{y:.1f}",
+        )
+    if turns := [reign.start for reign in reigns[1:]]:
+        heights = [100 * sensitivity.scores(reign.start, np.array([reign.position]))[0] for reign in reigns[1:]]
+        ring = {"symbol": "circle-open", "size": 13, "color": style.NEUTRAL, "line_width": 2}
+        chart.add_scatter(x=100 * np.array(turns), y=heights, mode="markers", marker=ring, name="the lead changes")
+        chart.data[-1].hoverinfo = "skip"
+    chart.add_vline(100 * sensitivity.share, line={"color": style.NEUTRAL, "width": 1})
+    chart.add_annotation(x=100 * sensitivity.share, y=1, yref="paper", yanchor="bottom", text="now", showarrow=False)
+    if share != sensitivity.share:
+        chart.add_vline(100 * share, line={"color": style.HIGHLIGHT, "width": 2, "dash": "dash"})
+    chart.update_xaxes(range=[-2, 102], ticksuffix="%", hoverformat=".0f", fixedrange=True)
+    return chart.update_layout(legend_y=1.07)
+
+
+def leaders_table(sensitivity: Sensitivity, share: float, chosen: int, *, top: int = 6) -> pd.DataFrame:
+    """The first few at this importance and the `chosen` row, with the places that each has moved."""
+    ranking, scores = sensitivity.ranking, sensitivity.scores(share)
+    ranks = ranks_of(scores)
+    rows = list(dict.fromkeys([*np.lexsort([ranking.ranks, ranks])[:top], chosen]))
+    moved = [f"{'▲' if up > 0 else '▼'} {abs(up):,}" if up else "" for up in (ranking.ranks - ranks)[rows]]
+    names, points = ranking.names.iloc[rows].tolist(), [*map(POINTS.level, scores[rows])]
+    return pd.DataFrame({"Rank": ranks[rows], "Alternative": names, "Score": points, "Moved": moved})

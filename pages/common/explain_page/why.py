@@ -1,0 +1,80 @@
+"""Why this score, and why this one rather than another?"""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from hci_core.analysis.breakdown import POINTS, Breakdown, Units, breakdown
+from hci_core.estimators.base import REFERENCES
+from hci_core.export import alternative as words
+from hci_core.export import style
+from pages.common.explain_page import drill
+from pages.common.explain_page.focus import Focus
+from pages.common.stability import offer_stability, stability_of
+from pages.common.text import bullets, caption, literal, sentence
+
+
+def score(focus: Focus, tools: DeltaGenerator) -> None:
+    with tools:
+        against = st.selectbox(
+            "Compared with",
+            REFERENCES,
+            format_func=lambda name: f"Against {words.reference_name(focus.model, name).lower()}",
+            key="against",
+            persist_state="session",
+            label_visibility="collapsed",
+            width=210,
+        )
+        units = _units(focus)
+    explained = breakdown(focus.alternative, against)
+    answer(focus, explained, units)
+    if stability := stability_of(focus.opened):
+        caption(words.rank_range_sentence(*stability.ranks.iloc[focus.position], stability.refits))
+
+
+def answer(focus: Focus, explained: Breakdown, units: Units = POINTS) -> None:
+    sentence(words.headline(explained), lead=True)
+    left, right = drill.sides()
+    with left:
+        drill.tree(focus, explained, units)
+    with right:
+        drill.detail(focus, explained, units)
+        drill.cautions(explained)
+        if lists := words.strengths_and_weaknesses(explained, units):
+            with st.expander(" and ".join(lists).capitalize(), key="strengths"):
+                for heading, lines in lists.items():
+                    st.markdown(f"**{heading}**")
+                    bullets(lines)
+
+
+def rival(focus: Focus, tools: DeltaGenerator) -> None:
+    if len(focus.ranking) < 2:
+        sentence("There is only one alternative, so there is none to set against it.", lead=True)
+        return
+    with tools:
+        st.markdown("against", width="content")
+        other = focus.rival("Rival")
+    explained = breakdown(focus.alternative, other)
+    sentence(words.headline(explained), lead=True)
+    left, right = drill.sides()
+    with right:
+        with st.container():
+            rows = focus.ranking.table.iloc
+            if stability := offer_stability(focus.opened, "How often would it win?"):
+                wins = stability.beats(rows[focus.position], rows[other.position])
+                sentence(words.wins_sentence(explained, wins, stability.refits))
+        detail = st.container()
+        drill.cautions(explained)
+        units = _units(focus)
+        with detail:
+            drill.detail(focus, explained, units)
+    with left:
+        drill.tree(focus, explained, units)
+
+
+def _units(focus: Focus) -> Units:
+    """Draw the switch from points to a regression's own units."""
+    if (own := Units.target(focus.model)) is None:
+        return POINTS
+    label = literal(f"In {style.shorten(own.unit or words.target_name(focus.model), 16)}")
+    help = "Read the contributions in the target's own units instead of points."
+    return own if st.toggle(label, key="in_units", persist_state="session", help=help) else POINTS

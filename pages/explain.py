@@ -1,0 +1,17 @@
+"""One alternative's score, down the tree, and the questions that people ask of it."""
+
+import streamlit as st
+
+from pages.common.shown import need_run
+from pages.common.text import title
+
+header = st.container(horizontal=True, vertical_alignment="center")
+with header, st.container(width="content"):
+    title("Explain")
+with st.container():  # Always there, so that a notice moves no widget and resets none.
+    opened = need_run()
+
+# These load torch, which a page without a model does not need.
+from pages.common.explain_page.questions import ask  # noqa: E402
+
+ask(opened, header)
