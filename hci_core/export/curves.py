@@ -3,17 +3,16 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from hci_core.estimators.base import HCIModel
 from hci_core.estimators.scales import Scale, column_of
 from hci_core.export import style
-
-if TYPE_CHECKING:
-    from hci_core.estimators.base import HCIModel
+from hci_core.export.alternative import is_neutral, value_text
 
 _BINS = 30
 _MOST_UPRIGHT = 7  # More levels than this leave no room for counts under their names.
@@ -30,7 +29,7 @@ class Mark:
 
 
 def curve_figure(
-    model: "HCIModel",
+    model: HCIModel,
     criterion: str,
     table: pd.DataFrame | None = None,
     *,
@@ -60,6 +59,11 @@ def curve_figure(
         yaxis={"range": [-5, 112], "tickvals": [0, 25, 50, 75, 100], "fixedrange": True},
         yaxis2={"overlaying": "y", "visible": False, "range": np.array([-0.05, 1.12]) * tallest / _BARS_HEIGHT},
     )
+
+
+def curve_caption(has_band: bool = False) -> str:
+    band = " The band or whiskers hold the middle 90% of the refits." * has_band
+    return f"Utility is what a value is worth, from 0 to 100. The grey bars show where the alternatives lie.{band}"
 
 
 def _level_counts(scale: Scale, encoded: np.ndarray | None) -> pd.Series:
@@ -92,10 +96,9 @@ def _draw_levels(
     )
     if len(places) <= _MOST_UPRIGHT:
         width = max(8, 44 // len(places))
-        wrapped = (textwrap.wrap(level, width, max_lines=2, placeholder="…") for level in curve.index)
         names = [
-            "<br>".join([*map(style.escape, lines), f'<span style="font-size:11px;opacity:0.7">{size}</span>'])
-            for lines, size in zip(wrapped, rows, strict=True)
+            f'{wrapped(level, width)}<br><span style="font-size:11px">{size}</span>'
+            for level, size in zip(curve.index, rows, strict=True)
         ]
     else:
         names = [f"{style.escape(style.shorten(level, 14))} ({count:,})" for level, count in counts.items()]
@@ -130,8 +133,7 @@ def _draw_numbers(
         line={"color": style.PRIMARY, "width": 3},
         hovertemplate=("%{x}" if scale.kind == "date" else "%{x:,.4~r}") + ": utility %{y:.0f}<extra></extra>",
     )
-    are_years = scale.low >= 1000 and scale.high < 2200
-    chart.update_xaxes(separatethousands=not are_years, exponentformat="B" if scale.high >= 1e6 else "none")
+    chart.update_xaxes(separatethousands=not _are_years(scale), exponentformat="B" if scale.high >= 1e6 else "none")
 
 
 def _along(index: pd.Index) -> list[Any]:
@@ -167,44 +169,58 @@ def _draw_mark(chart: go.Figure, curve: pd.Series, scale: Scale, mark: Mark, *, 
     )
 
 
-def value_text(model: "HCIModel", criterion: str, value: Any, *, digits: int = 4) -> str:
-    """A criterion's value with its unit; a date as its day."""
-    if isinstance(value, pd.Timestamp):
-        return f"{value.day} {value:%b %Y}"
-    return style.value(value, model.hierarchy_.criteria[criterion].unit, digits=digits)
+def wrapped(text: str, width: int) -> str:
+    """Users' text as a plotly label of at most two lines."""
+    lines = textwrap.wrap(text, width) or [""]
+    return "<br>".join(style.escape(line) for line in (lines[0], style.shorten(" ".join(lines[1:]), width)) if line)
 
 
-def range_text(model: "HCIModel", criterion: str) -> str:
+def range_text(model: HCIModel, criterion: str) -> str:
     """What an importance is measured over: "52 to 85 years", "low to high" or "5 levels"."""
     scale = model.scales_[criterion]
     if scale.kind == "unordered" and len(scale.levels) > 1:
         return style.count(len(scale.levels), "level")
     ends = scale.decode(scale.grid(2)).tolist()
     low, high = (value_text(model, criterion, end) for end in (ends[0], ends[-1]))
-    unit = model.hierarchy_.criteria[criterion].unit
-    return f"always {low}" if len(ends) == 1 else f"{low.removesuffix(f' {unit}')} to {high}"
+    return f"always {low}" if len(ends) == 1 else f"{_bare(model, criterion, low)} to {high}"
 
 
-def turn_text(model: "HCIModel", criterion: str) -> str:
+def _bare(model: HCIModel, criterion: str, text: str) -> str:
+    """The first of two values, which need not repeat the unit that follows the second."""
+    return text.removesuffix(f" {model.hierarchy_.criteria[criterion].unit}")
+
+
+def turn_text(model: HCIModel, criterion: str) -> str:
     """Where a peak or valley lies: "best near 21 °C"."""
     top, bottom = _extremes(model)
     place = model.positions_[criterion]
     if isinstance(place, float):
         place = _rounded(place, model.scales_[criterion])
+    elif isinstance(place, pd.Timestamp):
+        place = _day(place, model.scales_[criterion])
     word = top if model.shapes_[criterion] == "peak" else bottom
-    return f"{word} {'at' if isinstance(place, str) else 'near'} {value_text(model, criterion, place, digits=8)}"
+    return f"{word} {'at' if isinstance(place, str) else 'near'} {value_text(model, criterion, place)}"
 
 
 def _rounded(amount: float, scale: Scale) -> float:
     """To a hundredth of the range or so, which is all that a fit can tell."""
-    return round(amount, 1 - int(np.floor(np.log10(scale.high / 2 - scale.low / 2))))
+    decimals = 1 - int(np.floor(np.log10(scale.high / 2 - scale.low / 2)))
+    return round(amount, 0 if _are_years(scale) else decimals)
 
 
-def _extremes(model: "HCIModel") -> tuple[str, str]:
-    return ("highest", "lowest") if model.hierarchy_.target.better == "neither" else ("best", "worst")
+def _day(moment: pd.Timestamp, scale: Scale) -> pd.Timestamp:
+    return moment.round("D") if scale.high - scale.low > 10 else moment
 
 
-def curve_sentence(model: "HCIModel", criterion: str) -> str:
+def _are_years(scale: Scale) -> bool:
+    return 1000 <= scale.low < scale.high < 2200 and scale.low.is_integer() and scale.high.is_integer()
+
+
+def _extremes(model: HCIModel) -> tuple[str, str]:
+    return ("highest", "lowest") if is_neutral(model) else ("best", "worst")
+
+
+def curve_sentence(model: HCIModel, criterion: str) -> str:
     """The curve's shape, in the criterion's own units."""
     curve, scale, shape = model.utility(criterion), model.scales_[criterion], model.shapes_[criterion]
     label, (top, bottom) = model.hierarchy_.label(criterion), _extremes(model)
@@ -221,12 +237,12 @@ def curve_sentence(model: "HCIModel", criterion: str) -> str:
         high, low = (f"“{text}”" if scale.levels else text for text in (high, low))
         step = _largest_step(curve) if scale.kind == "ordered" else ""
         return f"{label} scores {top} at {high} and {bottom} at {low}.{step}"
-    more = "Later" if scale.kind == "date" else "Higher"
-    if model.hierarchy_.target.better == "neither":
-        start = f"{more} {label} {'raises' if steps.sum() > 0 else 'lowers'} the score"
+    more, less = ("later", "earlier") if scale.kind == "date" else ("higher", "lower")
+    if is_neutral(model):
+        direction = f"a {more} value {'raises' if steps.sum() > 0 else 'lowers'} the score"
     else:
-        start = f"{more if steps.sum() > 0 else {'Later': 'Earlier', 'Higher': 'Lower'}[more]} {label} is better"
-    return f"{start}{_pace(model, criterion, curve)}."
+        direction = f"{more if steps.sum() > 0 else less} is better"
+    return f"For {label}, {direction}{_pace(model, criterion, curve)}."
 
 
 def _largest_step(curve: pd.Series) -> str:
@@ -237,7 +253,7 @@ def _largest_step(curve: pd.Series) -> str:
     return f" The largest step is from “{curve.index[at]}” to “{curve.index[at + 1]}”."
 
 
-def _pace(model: "HCIModel", criterion: str, curve: pd.Series) -> str:
+def _pace(model: HCIModel, criterion: str, curve: pd.Series) -> str:
     """The shortest stretch that holds three quarters of the change, if it is much less than that of the range."""
     scale = model.scales_[criterion]
     places, done = scale.encode(curve.index.to_series()), np.abs(curve.to_numpy() - curve.iloc[0]) / np.ptp(curve)
@@ -251,5 +267,8 @@ def _pace(model: "HCIModel", criterion: str, curve: pd.Series) -> str:
     stretch = curve.index[[first, ends[first]]].tolist()
     if scale.kind == "number":
         stretch = [min(max(_rounded(at, scale), scale.low), scale.high) for at in stretch]
-    low, high = (value_text(model, criterion, at, digits=6) for at in stretch)
-    return f"; most of the change comes {f'near {low}' if low == high else f'between {low} and {high}'}"
+    else:
+        stretch = [_day(at, scale) for at in stretch]
+    low, high = (value_text(model, criterion, at) for at in stretch)
+    where = f"near {low}" if low == high else f"between {_bare(model, criterion, low)} and {high}"
+    return f"; most of the change comes {where}"

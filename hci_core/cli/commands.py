@@ -1,0 +1,80 @@
+"""One function a command."""
+
+from argparse import Namespace
+
+from hci_core.analysis import comparison
+from hci_core.analysis.breakdown import breakdown
+from hci_core.analysis.scoring import Ranking
+from hci_core.analysis.training import train
+from hci_core.cli import explanation
+from hci_core.cli.inputs import position_of, ranking_from, study_from
+from hci_core.cli.streams import check_output, print_bytes, print_json, print_text, status_line, tell, write_output
+from hci_core.errors import DataError
+from hci_core.export import alternative, importances, quality
+from hci_core.export.comparison import comparison_json, comparison_text
+from hci_core.export.report import report_html
+from hci_core.export.results import model_json
+from hci_core.export.spreadsheet import csv_bytes
+from hci_core.export.standings import cell_notes
+
+
+def fit(arguments: Namespace) -> None:
+    check_output(arguments.output, [arguments.data, arguments.hierarchy, arguments.pairs])
+    study = study_from(arguments)
+    settings = {"random_state": arguments.seed, "optimizer": arguments.optimizer, "utilities": arguments.utilities}
+    with status_line() as status:
+        model = train(
+            study, settings, lambda at: status(f"Fitting ({at.stage}): start {at.start}, step {at.step}")
+        ).model
+    write_output(arguments.output, model_json(model))
+    tell(*(f"Warning: {warning}" for warning in quality.quality_warnings(model)))
+    lines = [quality.quality_sentence(model), importances.headline(model), importances.shapes_sentence(model)]
+    print_text("\n".join(filter(None, lines)))
+
+
+def score(arguments: Namespace) -> None:
+    ranking = ranking_from(arguments)
+    _tell_of_cells(ranking)
+    print_bytes(csv_bytes(ranking.summary(), for_excel=False))
+
+
+def explain(arguments: Namespace) -> None:
+    ranking = ranking_from(arguments)
+    one = ranking.alternative(position_of(ranking, arguments.row))
+    rival = None if arguments.against_row is None else ranking.alternative(position_of(ranking, arguments.against_row))
+    explained = breakdown(one, rival or arguments.against or "typical")
+    tell(*(f"Warning: {caution}" for caution in alternative.cautions(explained)))
+    if arguments.json:
+        print_json(explanation.as_json(explained))
+    else:
+        print_text(explanation.as_text(explained))
+
+
+def compare(arguments: Namespace) -> None:
+    study = study_from(arguments)
+    if study.task == "stated":
+        raise DataError("There is nothing to measure a model against. Name a target in the hierarchy, or give --pairs.")
+    with status_line() as status:
+        result = comparison.compare_contenders(
+            study,
+            comparison.contenders_for(study),
+            arguments.splits,
+            random_state=arguments.seed,
+            callback=lambda so_far: status(f"Split {so_far.splits} of {so_far.planned}"),
+        )
+    if arguments.json:
+        print_json(comparison_json(result))
+    else:
+        print_text(comparison_text(result))
+
+
+def report(arguments: Namespace) -> None:
+    check_output(arguments.output, [arguments.model, arguments.data])
+    ranking = ranking_from(arguments)
+    chosen = arguments.row and [position_of(ranking, name) for name in arguments.row]
+    _tell_of_cells(ranking)
+    write_output(arguments.output, report_html(ranking, chosen=chosen, against=arguments.against or "typical").encode())
+
+
+def _tell_of_cells(ranking: Ranking) -> None:
+    tell(*(f"Warning: {line}" for line in cell_notes(ranking)))

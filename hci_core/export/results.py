@@ -1,0 +1,105 @@
+"""Scores, contributions and the model's own figures as tables, for a CSV or a workbook."""
+
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from hci_core.analysis.scoring import Ranking
+from hci_core.analysis.stability import Stability
+from hci_core.errors import DataWarning
+from hci_core.estimators.base import HCIModel
+from hci_core.export import groups, importances, quality
+from hci_core.export.alternative import reference_name
+from hci_core.export.curves import range_text
+from hci_core.export.spreadsheet import csv_bytes, workbook_bytes
+
+
+def model_json(model: HCIModel) -> bytes:
+    """The very file that `model.save` writes."""
+    with TemporaryDirectory() as folder:
+        model.save(path := Path(folder, "model.json"))
+        return path.read_bytes()
+
+
+def results_csv(ranking: Ranking, *, against: str = "typical") -> bytes:
+    """One row an alternative: its scores, then `contribution:NODE` for every node."""
+    parts = _contributions(ranking, against).add_prefix("contribution:")
+    return csv_bytes(pd.concat([_scores(ranking), parts], axis=1))
+
+
+def results_workbook(ranking: Ranking, *, against: str = "typical", stability: Stability | None = None) -> bytes:
+    """`stability` must come from the ranked table."""
+    model, scores, parts = ranking.model, _scores(ranking), _contributions(ranking, against)
+    if stability:
+        scores["best rank"], scores["worst rank"] = stability.ranks.to_numpy().T
+    return workbook_bytes(
+        {
+            "Scores": scores,
+            "Contributions": pd.concat([scores["id"], parts], axis=1),
+            "Importances": _importances(model, ranking.table, stability),
+            "Interactions": _interactions(model, stability),
+            "Utilities": _utilities(model),
+            "About": _about(model, against, parts.attrs["estimated"], stability),
+        }
+    )
+
+
+def _scores(ranking: Ranking) -> pd.DataFrame:
+    """Where any row is incomplete, each gets the interval that its unknown cells allow."""
+    scores = ranking.summary()
+    if ranking.flags["incomplete"].any():
+        scores["incomplete"] = ranking.flags["incomplete"]
+        scores["lowest score"], scores["highest score"] = ranking.intervals.to_numpy().T
+    return scores
+
+
+def _contributions(ranking: Ranking, against: str) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore", category=DataWarning):  # Ranking the table has warned already.
+        return ranking.model.contributions(ranking.table, against).round(12) + 0.0
+
+
+def _importances(model: HCIModel, table: pd.DataFrame, stability: Stability | None) -> pd.DataFrame:
+    nodes = model.hierarchy_.nodes
+    columns = {
+        "node": nodes,
+        "group": [*map(model.hierarchy_.parent, nodes)],
+        "importance": model.importances(),
+        **(dict(stability.importances.items()) if stability else {}),
+        "mean absolute contribution": importances.mean_effects(model, table),
+        "range": [range_text(model, node) if node in model.scales_ else None for node in nodes],
+        "shape": [*map(model.shapes_.get, nodes)],
+    }
+    return pd.DataFrame(columns, list(nodes))
+
+
+def _interactions(model: HCIModel, stability: Stability | None) -> pd.DataFrame:
+    rows = [
+        (group, *effect.members, effect.index, *(stability.interaction(group, *effect.members) if stability else ()))
+        for group, settings in model.hierarchy_.groups.items()
+        if settings.aggregator != "weighted-sum"
+        for effect in groups.pair_effects(model, group)
+    ]
+    return pd.DataFrame(rows, columns=["group", "first", "second", "interaction", *["low", "high"] * bool(stability)])
+
+
+def _utilities(model: HCIModel) -> pd.DataFrame:
+    rows = [(name, value, height) for name in model.scales_ for value, height in model.utility(name).items()]
+    return pd.DataFrame(rows, columns=["criterion", "value", "utility"])
+
+
+def _about(model: HCIModel, against: str, estimated: list[str], stability: Stability | None) -> pd.DataFrame:
+    lines = [
+        quality.quality_sentence(model),
+        *quality.quality_warnings(model),
+        "Scores, utilities, importances and contributions run from 0 to 1 here. Multiply by 100 for points.",
+        f"Contributions are against the {reference_name(model, against).lower()} alternative. A group's is the sum of "
+        "its children's, and the top group's is the whole gap in score.",
+        "A positive interaction means that both are needed, and a negative one that either will do.",
+    ]
+    if estimated:
+        lines.append(f"These contributions are estimates, though their sums are exact: {', '.join(estimated)}.")
+    if stability:
+        lines.append(f"Low to high, and best to worst rank, hold the middle 90% of {stability.refits} refits.")
+    return pd.DataFrame({"How to read this workbook": lines})

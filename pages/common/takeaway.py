@@ -1,0 +1,101 @@
+"""What a visitor can take away: the report, the workbook, the CSV and the model file. Each is made when asked for."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from hci_core.analysis.checkup import check_up
+from hci_core.analysis.scoring import Ranking
+from hci_core.export import report, results
+from hci_core.export.spreadsheet import CSV_TYPE, MAX_SHEET_ROWS, WORKBOOK_TYPE
+from hci_core.projects.runs import OpenRun
+from pages.common.stability import stability_of
+from pages.common.text import caption
+
+_MOST_OFFERED = 2000  # A longer list makes every click slow.
+_TYPES = {"report": "text/html", "workbook": WORKBOOK_TYPE, "csv": CSV_TYPE, "model": "application/json"}
+
+
+def show(shown: OpenRun, *, chosen: Sequence[int] = (), against: str = "typical") -> None:
+    """`chosen` are the positions of the rows that the report explains unless the user picks others."""
+    ranking = shown.cached("ranking", lambda: Ranking(shown.model, shown.table))
+    first = list(dict.fromkeys(chosen)) or ranking.order[:3].tolist()
+    picked = st.container(key="takeaway_choice").multiselect(
+        "Alternatives to explain in the report",
+        list(dict.fromkeys([*first, *ranking.order[:_MOST_OFFERED].tolist()])),
+        first,
+        format_func=ranking.names.array.__getitem__,
+        max_selections=report.MOST_CHOSEN,
+        select_all=False,
+        key=f"takeaway_{shown.id}_{'_'.join(map(str, first))}",
+    )
+    if len(ranking) > _MOST_OFFERED:
+        caption(f"The best {_MOST_OFFERED:,} are listed. To add another, open it on the Explain page.")
+    stability = stability_of(shown)
+    stem = re.sub(r"\W+", "-", shown.project.name).strip("-").lower()[:60] or "model"
+    with st.container(horizontal=True):
+        _button(
+            "Report",
+            "report",
+            lambda: _report(shown, ranking, picked, against),
+            f"{stem}-report.html",
+            help="One page that opens in any browser with no network, and prints.",
+            icon="description",
+        )
+        _button(
+            "Excel",
+            "workbook",
+            lambda: results.results_workbook(ranking, against=against, stability=stability),
+            f"{stem}-scores.xlsx",
+            help="Scores, contributions, importances, interactions and curves.",
+            icon="table_view",
+            disabled=len(ranking) > MAX_SHEET_ROWS,
+        )
+        _button(
+            "CSV",
+            "csv",
+            lambda: results.results_csv(ranking, against=against),
+            f"{stem}-scores.csv",
+            help="Every alternative's scores and contributions.",
+            icon="csv",
+        )
+        _button(
+            "Model",
+            "model",
+            lambda: results.model_json(shown.model),
+            f"{stem}-model.json",
+            help="For scoring new tables with `choquet-lens score`, or in Python.",
+            icon="data_object",
+        )
+
+
+def _button(
+    label: str, key: str, make: Callable[[], bytes], name: str, *, help: str, icon: str, disabled: bool = False
+) -> None:
+    st.download_button(
+        label,
+        make,
+        name,
+        _TYPES[key],
+        key=f"download_{key}",
+        help=help,
+        on_click="ignore",
+        type="primary" if key == "report" else "secondary",
+        icon=f":material/{icon}:",
+        disabled=disabled,
+    )
+
+
+def _report(shown: OpenRun, ranking: Ranking, picked: list[int], against: str) -> bytes:
+    """Runs outside the page's script, so it draws nothing."""
+    stability = stability_of(shown)
+    return report.report_html(
+        ranking,
+        title=shown.project.name,
+        chosen=picked,
+        against=against,
+        held_out=shown.held_out,
+        stability=stability,
+        findings=shown.cached(("check-up", bool(stability)), lambda: check_up(shown.study, shown.model, stability)),
+    ).encode()
