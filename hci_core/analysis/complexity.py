@@ -57,6 +57,12 @@ def unconstrained(hierarchy: Hierarchy) -> Hierarchy:
     return replace(hierarchy, groups=groups, criteria=criteria)
 
 
+def summed(hierarchy: Hierarchy) -> Hierarchy:
+    """The same tree with a weighted sum at its root."""
+    root = replace(hierarchy.groups[hierarchy.root], aggregator="weighted-sum")
+    return replace(hierarchy, groups=hierarchy.groups | {root.name: root.with_children(root.children)})
+
+
 def sample(study: Study, most: int, seed: int) -> Study:
     """At most about `most` observations, on no more rows than they need, for work that takes many fits."""
     if study.size > most:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import torch
-from scipy.stats import rankdata
 
 from hci_core.analysis.repeats import at_least, repeat, seed_of
+from hci_core.analysis.scoring import ranks_of
 from hci_core.analysis.study import Study
 from hci_core.errors import DataError, InputError
 from hci_core.estimators import model_file
@@ -153,9 +153,7 @@ def _refit(study: Study, model: HCIModel, places: dict[str, np.ndarray], seed: i
         "shares": {group: shares(network.aggregator(group)) for group in groups},
         "interactions": {group: refit.interactions(group).to_numpy() for group in groups},
         "bands": {name: as_array(network.utility(name)(as_tensor(x))).clip(0, 1) for name, x in places.items()},
-        "ranks": rankdata(-refit.node_scores(study.table).iloc[:, 0].to_numpy().round(12), method="min").astype(
-            np.int32
-        ),
+        "ranks": ranks_of(refit.node_scores(study.table).to_numpy()[:, 0]).astype(np.int32),
     }
 
 

@@ -12,13 +12,13 @@ from hci_core.export import style
 _MAIN = ("tree", "flat")
 
 
-def error_name(comparison: Comparison) -> str:
+def error_name(task: str) -> str:
     names = {"regression": "Squared error", "classification": "Share in the wrong class"}
-    return names.get(comparison.task, "Share of pairs in the wrong order")
+    return names.get(task, "Share of pairs in the wrong order")
 
 
-def error_text(comparison: Comparison, error: float, *, signed: bool = False) -> str:
-    if comparison.task == "regression":
+def error_text(task: str, error: float, *, signed: bool = False) -> str:
+    if task == "regression":
         return style.number(error, signed=signed)
     return f"{style.points(error, decimals=1, signed=signed)}%"
 
@@ -28,11 +28,20 @@ def comparison_table(comparison: Comparison) -> pd.DataFrame:
     first, rows = comparison.entries[0], []
     for entry in comparison.entries:
         gap = comparison.gap(entry.name, first.name)
-        mean, low, high = (error_text(comparison, x, signed=True) for x in (gap.difference, gap.low, gap.high))
+        mean, low, high = (error_text(comparison.task, x, signed=True) for x in (gap.difference, gap.low, gap.high))
         reading = ("Better" if gap.difference < 0 else "Worse") if gap.clear else "No clear difference"
         against = [mean, "–" if np.isnan(gap.low) else f"{low} to {high}", reading] if entry != first else ["", "", ""]
-        rows.append([entry.label, error_text(comparison, np.mean(entry.errors)), f"{entry.parameters:,}", *against])
-    columns = ["Model", error_name(comparison), "Parameters", "Difference", "95% interval", f"Against {first.phrase}"]
+        rows.append(
+            [entry.label, error_text(comparison.task, np.mean(entry.errors)), f"{entry.parameters:,}", *against]
+        )
+    columns = [
+        "Model",
+        error_name(comparison.task),
+        "Parameters",
+        "Difference",
+        "95% interval",
+        f"Against {first.phrase}",
+    ]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -63,7 +72,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
 def errors_figure(comparison: Comparison) -> go.Figure:
     """A bar for each model's mean error, and a dot for each split."""
     entries = comparison.entries
-    chart = style.figure(height=70 + 38 * len(entries), x_title=f"{error_name(comparison)} (lower is better)")
+    chart = style.figure(height=70 + 38 * len(entries), x_title=f"{error_name(comparison.task)} (lower is better)")
     means = [float(np.mean(entry.errors)) for entry in entries]
     colours = [_colour(comparison, entry) for entry in entries]
     places = list(range(len(entries)))
@@ -82,10 +91,10 @@ def errors_figure(comparison: Comparison) -> go.Figure:
             y=place + spread,
             mode="markers",
             marker={"color": colours[place], "size": 5},
-            text=[f"Split {i}: {error_text(comparison, error)}" for i, error in enumerate(entry.errors, 1)],
+            text=[f"Split {i}: {error_text(comparison.task, error)}" for i, error in enumerate(entry.errors, 1)],
             hoverinfo="text",
         )
-        text = error_text(comparison, means[place])
+        text = error_text(comparison.task, means[place])
         chart.add_annotation(x=1, xref="paper", xanchor="left", y=place, text=f"<b>{text}</b>", showarrow=False)
     labels = [style.escape(style.shorten(entry.label, 40)) for entry in entries]
     chart.update_yaxes(tickvals=places, ticktext=labels, range=[len(entries) - 0.5, -0.5], showgrid=False)

@@ -1,20 +1,171 @@
 """Comparisons, stability and suggested trees as background jobs, and their results as a project keeps them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hci_core.projects import jobs
+from hci_core.analysis.comparison_result import Comparison
+from hci_core.errors import InputError
+from hci_core.hierarchy import Hierarchy, editing
+from hci_core.hierarchy.parts import unused_name
+from hci_core.projects import jobs, runs
+from hci_core.projects.inputs import Inputs, parsed
 from hci_core.projects.manifest import Run
+from hci_core.projects.project import MAX_RUNS, Project
 from hci_core.projects.runs import OpenRun
 
 if TYPE_CHECKING:
     from hci_core.analysis.stability import Stability
     from hci_core.analysis.study import Study
 
-STABILITY = "stability"
+# The kinds of job, which are also the names that their results are attached under.
+COMPARISON, DUEL, STABILITY, SUGGESTION = "comparison", "duel", "stability", "suggestion"
+_DEFAULTS = runs.DEFAULT_SETTINGS | {"optimizer": "newton", "utilities": "learned"}
 _LARGE = 20_000  # Rows from which a fit takes seconds, and its results vary little.
 Callback = Callable[[Any], bool]
+
+
+def splits_for(project: Project) -> int:
+    return 30 if len(project.table) < _LARGE else 10
+
+
+def start_comparison(project: Project, splits: int, *, mlp: bool = False, seed: int = 0) -> jobs.Job:
+    """Measure the project's hierarchy against its twins and the baselines. Each item is the comparison so far.
+
+    The hierarchy and its flat twin are also kept as runs, if they are not yet, so that each can be explained.
+    """
+    inputs, flat = project.inputs, project.hierarchy.flat()
+    sides = {"Hierarchy": inputs}
+    if flat != inputs.hierarchy:
+        sides["Flat"] = replace(inputs, hierarchy_text=flat.to_yaml())
+    missing = {name: project.study(side) for name, side in sides.items() if not _plain_run(project, side)}
+
+    def save(outcome: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        comparison, trained = outcome
+        for name, results in trained.items():
+            if len(project.runs) < MAX_RUNS:
+                project.add_run(sides[name], results, _DEFAULTS, name=_free_name(project, name), show=False)
+        kept = [run.id for side in sides.values() if (run := _plain_run(project, side))]
+        project.attach(COMPARISON, {"comparison": comparison, "runs": kept}, inputs=inputs)
+
+    task = partial(_compare, project.study(inputs), missing, splits, mlp, seed)
+    return jobs.start(project.id, COMPARISON, task, save=save)
+
+
+def _plain_run(project: Project, inputs: Inputs) -> Run | None:
+    """The latest finished run on these inputs with the default settings."""
+    plain = (run for run in reversed(project.runs) if not run.stopped and _DEFAULTS | run.settings == _DEFAULTS)
+    return next((run for run in plain if run.inputs.fingerprint == inputs.fingerprint), None)
+
+
+def _free_name(project: Project, name: str) -> str:
+    return unused_name(name, (run.name for run in project.runs))
+
+
+def _compare(
+    study: "Study", missing: dict[str, "Study"], splits: int, mlp: bool, seed: int, *, callback: Callback
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    from hci_core.analysis.comparison import compare_contenders, contenders_for
+
+    answers = []
+
+    def report(so_far: Comparison) -> bool:
+        answers.append(callback(so_far))
+        return answers[-1]
+
+    found = compare_contenders(study, contenders_for(study, mlp=mlp), splits, random_state=seed, callback=report)
+    wanted = {} if answers[-1] else missing
+    return found.to_dict(), {name: runs._train(s, _DEFAULTS, callback=lambda _: False)[0] for name, s in wanted.items()}
+
+
+def comparison_of(project: Project) -> Comparison | None:
+    """The latest comparison. `project.attachment(COMPARISON)` tells whether it is out of date."""
+    record = project.attached(COMPARISON)
+    return record and Comparison.from_dict(record["comparison"])
+
+
+def default_pair(project: Project) -> list[Run]:
+    """Two runs to set side by side: those of the latest comparison, or else the shown one and the newest other."""
+    compared = (project.attached(COMPARISON) or {}).get("runs", [])
+    by_id = {run.id: run for run in project.runs}
+    order = dict.fromkeys([*compared, project.state.shown, *reversed(by_id)])
+    return [by_id[number] for number in order if number in by_id][:2]
+
+
+def duel_obstacle(first: Run, second: Run) -> str | None:
+    """Why two runs cannot be tested on the same splits, if they cannot."""
+    if first.stated or second.stated:
+        return "A stated model is not learned, so there is nothing to test on held-out rows."
+    trees = first.inputs.hierarchy, second.inputs.hierarchy
+    aims = {(tree.target.column, tree.target.task, tree.target.levels, tree.target.better) for tree in trees}
+    if len(aims) > 1 or any(first.inputs.fingerprint[k] != second.inputs.fingerprint[k] for k in ("data", "evidence")):
+        return "These runs learned from different data or targets, so their errors cannot be compared."
+    return None
+
+
+def start_duel(project: Project, first: Run, second: Run) -> jobs.Job:
+    """Refit two runs, each with its own tree and settings, on the same splits. Each item is the comparison so far."""
+    if obstacle := duel_obstacle(first, second):
+        raise InputError(obstacle)
+    names = first.name, unused_name(second.name, [first.name])
+    sides = [
+        (name, project.study(r.inputs).hierarchy, r.settings) for name, r in zip(names, (first, second), strict=True)
+    ]
+
+    def save(found: Comparison) -> None:
+        project.attach(f"{DUEL} {second.id}", found.to_dict(), run=first)
+
+    task = partial(_duel, project.study(first.inputs), sides, splits_for(project))
+    return jobs.start(project.id, DUEL, task, save=save)
+
+
+def _duel(study: "Study", sides: list[tuple[str, Hierarchy, Any]], splits: int, *, callback: Callback) -> Comparison:
+    from hci_core.analysis.comparison import compare_contenders, named
+
+    return compare_contenders(study, [named(*side) for side in sides], splits, callback=callback)
+
+
+def duel_of(project: Project, first: Run, second: Run) -> Comparison | None:
+    record = project.attached(f"{DUEL} {second.id}", run=first)
+    return record and Comparison.from_dict(record)
+
+
+@dataclass(frozen=True)
+class KeptSuggestion:
+    suggested: Hierarchy
+    current: Hierarchy  # As it was when the search ran.
+    comparison: Comparison
+    judged_on: int
+
+    def written_into(self, text: str) -> str:
+        """A hierarchy file with the suggested tree, and its own comments and settings."""
+        text, root = editing.replace_tree(text, self.suggested), self.suggested.groups[self.suggested.root]
+        if parsed(text).groups[root.name].aggregator == root.aggregator:
+            return text
+        return editing.set_group(text, root.name, aggregator=root.aggregator)
+
+
+def start_suggestion(project: Project) -> jobs.Job:
+    """Each item is the share of the search's budget that is spent."""
+    inputs = project.inputs
+    task = partial(_suggest, project.study(inputs))
+    return jobs.start(project.id, SUGGESTION, task, save=partial(project.attach, SUGGESTION, inputs=inputs))
+
+
+def _suggest(study: "Study", *, callback: Callback) -> dict[str, Any]:
+    from hci_core.analysis.search import suggest_and_judge
+
+    found = suggest_and_judge(study, callback=callback)
+    trees = {"suggested": found.hierarchy.to_yaml(), "current": study.hierarchy.to_yaml()}
+    return {**trees, "comparison": found.comparison.to_dict(), "judged_on": found.judged_on}
+
+
+def suggestion_of(project: Project) -> KeptSuggestion | None:
+    if (record := project.attached(SUGGESTION)) is None:
+        return None
+    comparison = Comparison.from_dict(record["comparison"])
+    return KeptSuggestion(parsed(record["suggested"]), parsed(record["current"]), comparison, record["judged_on"])
 
 
 def stability_job(run: Run) -> str:

@@ -1,0 +1,225 @@
+"""Find a tree in the data: a greedy search from the flat model, scored by the Bayesian information criterion."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from hci_core.analysis import search_trees as trees
+from hci_core.analysis.comparison import Choquet, need_evidence, trivial_error
+from hci_core.analysis.comparison_result import Comparison, Entry
+from hci_core.analysis.complexity import deviance, group_parameters, parameters, sample, summed
+from hci_core.analysis.repeats import repeat, seed_of
+from hci_core.analysis.search_trees import Tree
+from hci_core.analysis.study import Study
+from hci_core.errors import DataError
+from hci_core.estimators.base import HCIModel
+from hci_core.estimators.learning import LossReader
+from hci_core.estimators.scales import learn_scale
+from hci_core.estimators.targets import Pairs
+from hci_core.hierarchy import SHAPES, Hierarchy
+from hci_core.hierarchy.parts import MAX_DEPTH
+
+MOST_OBSERVATIONS = 3000
+FEWEST_TO_JUDGE = 40
+_WIDE = 12  # With more criteria, the search starts from a weighted sum, since the flat model is slow to fit.
+_BUDGET = 500.0  # In fits of a small model. It counts work, not time, so that every computer finds the same tree.
+_JUDGED_SHARE = 0.25
+Listener = Callable[[float], bool | None]
+
+
+def suggest_hierarchy(
+    table: Any,
+    y: Any = None,
+    hierarchy: Hierarchy | None = None,
+    task: str | None = None,
+    *,
+    pairs: Pairs | None = None,
+    ties: Pairs | None = None,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+    callback: Listener | None = None,
+) -> Hierarchy:
+    """The grouping of `hierarchy`'s criteria that the data support best. It is flat if they support no group.
+
+    The arguments are those of `compare`. The search reads at most 3,000 rows and does a bounded amount of work.
+    `callback` gets the share of that work done, and returns True to stop at the best tree so far. Measure the result
+    on other rows than these.
+    """
+    if y is not None and (pairs is not None or ties is not None):
+        raise DataError("Pass either y or pairs, not both.")
+    study = Study.of(table, hierarchy, y, task, pairs, ties)
+    return _Search(study, seed_of(random_state), n_jobs, callback).run()
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`comparison` has the models "suggested", "current" and "flat", and an error for each part of the unseen rows."""
+
+    hierarchy: Hierarchy
+    comparison: Comparison
+    judged_on: int
+
+
+def suggest_and_judge(study: Study, *, random_state: int = 0, callback: Listener | None = None) -> Suggestion:
+    """Search on three quarters of the evidence, and measure the result on the rest."""
+    need_evidence(study)
+    if study.size < FEWEST_TO_JUDGE or study.units.max() < 7:
+        raise DataError(
+            f"Suggesting a hierarchy needs at least {FEWEST_TO_JUDGE} rows with a target, or pairs, and 8 values of "
+            f"any `split_by` column, so that some can be kept back to judge it. There are {study.size}; add more."
+        )
+    order = np.random.default_rng(random_state).permutation(study.units.max() + 1)[study.units]
+    hidden = order < round(_JUDGED_SHARE * (order.max() + 1))
+    training = study.take(np.flatnonzero(~hidden))
+    found = _Search(training, random_state, None, callback).run()
+    # The parts share one fit and no row, so their errors are independent, and a plain paired t-test applies.
+    count = int(np.clip(hidden.sum() // 10, 2, 20))
+    parts = [study.take(rows) for k in range(count) if len(rows := np.flatnonzero(hidden & (order % count == k)))]
+    parts = [part for part in parts if not np.isnan(trivial_error(training, part))]
+    if not parts:
+        raise DataError("The rows kept back to judge a suggestion are all alike. Add rows that differ.")
+    entries = []
+    for entry, contender in (
+        (Entry("suggested", "tree", "Suggested", "the suggested hierarchy"), Choquet(found)),
+        (Entry("current", "tree", "Yours", "your hierarchy"), Choquet(study.hierarchy)),
+        (Entry("flat", "flat", "Flat", "the flat model"), Choquet(study.hierarchy.flat())),
+    ):
+        model = training.fit(contender.hierarchy, random_state=random_state)
+        errors = tuple(part.error(part.predictions(model)) for part in parts)
+        entries.append(replace(entry, parameters=parameters(model), errors=errors))
+    trivial = float(np.mean([trivial_error(training, part) for part in parts]))
+    held_out = "pairs" if study.has_pairs else "rows"
+    comparison = Comparison(tuple(entries), study.task, held_out, 0.0, trivial, len(parts))
+    return Suggestion(found, comparison, sum(part.size for part in parts))
+
+
+class _Search:
+    def __init__(self, study: Study, seed: int, n_jobs: int | None, callback: Listener | None) -> None:
+        need_evidence(study)
+        self.original, self.n_jobs, self.callback = study.hierarchy, n_jobs, callback
+        for name in self.original.criteria:  # A fault in a row outside the sample is a fault all the same.
+            learn_scale(self.original, name, study.table)
+        self.study = sample(study, MOST_OBSERVATIONS, seed)
+        count = len(self.original.criteria)
+        self.everything, self.wide = frozenset(range(count)), count > _WIDE
+        self.settings: dict[str, Any] = {"n_starts": 1, "random_state": seed}
+        if self.wide:
+            self.settings |= {"n_sigmoids": 120 // count} if count <= 40 else {"utilities": "linear"}
+        self.price = float(np.log(self.study.size))  # Of one parameter.
+        self.deviances: dict[Tree, float] = {}
+        self.spent, self.stopped = 0.0, False
+
+    def run(self) -> Hierarchy:
+        if len(self.everything) < 3:
+            return self.original.flat()
+        self._prepare()
+        best, given = self._climb(frozenset(), 0.7 * _BUDGET), trees.tree_of(self.original)
+        if self._measure([given], _BUDGET) and self._score(given) < self._score(best):
+            best = self._climb(given, 0.9 * _BUDGET)
+        best = self._pruned(best)
+        found = trees.as_hierarchy(best, self.original)
+        return summed(found) if len(found.children(found.root)) > _WIDE else found
+
+    def _prepare(self) -> None:
+        """Settle each criterion's shape once, and see which pairs of criteria a weighted sum does least justice to."""
+        flat = self.original.flat()
+        plain = self.study.fit(summed(flat), **self.settings)
+        self.like = plain if self.wide else self.study.fit(flat, **self.settings)
+        criteria = {
+            name: replace(flat.criteria[name], shape=shape) if shape in SHAPES else flat.criteria[name]
+            for name, shape in self.like.shapes_.items()
+        }
+        self.blank = replace(summed(flat) if self.wide else flat, criteria=criteria)
+        self.affinity = _affinity(self.study, plain)
+        self.curve_size = parameters(self.like) - group_parameters(self.like.hierarchy_)
+
+    def _hierarchy(self, tree: Tree) -> Hierarchy:
+        return trees.as_hierarchy(tree, self.blank)
+
+    def _group_size(self, tree: Tree) -> int:
+        """The parameters of the groups."""
+        top, *others = (len(trees.children(tree, group)) for group in (self.everything, *tree))
+        return (top if self.wide else top * (top + 1) // 2) - 1 + sum(n * (n + 1) // 2 - 1 for n in others)
+
+    def _cost(self, tree: Tree) -> float:
+        size = (self.curve_size + 2 * self._group_size(tree)) / 250
+        return 0.5 + (len(self.everything) + 3 * len(tree)) / 40 + size**2 * (size + len(self.study.table) / 1000)
+
+    def _score(self, tree: Tree) -> float:
+        return self.deviances[tree] + self.price * self._group_size(tree)
+
+    def _measure(self, wanted: list[Tree], limit: float) -> list[Tree]:
+        """Fit as many as the budget allows, and return those whose deviance is now known."""
+        new = [] if self.stopped else [tree for tree in dict.fromkeys(wanted) if tree not in self.deviances]
+        totals = self.spent + np.cumsum([self._cost(tree) for tree in new])
+        new = new[: max(int(np.sum(totals <= limit)), not self.deviances)]
+
+        def heard(done: list[float]) -> bool:
+            self.spent = float(totals[len(done) - 1])
+            self.stopped = bool(self.callback and self.callback(min(1.0, self.spent / _BUDGET)))
+            return self.stopped
+
+        work = partial(_deviance, self.study, self.like, self.settings)
+        found = repeat(work, map(self._hierarchy, new), len(new), n_jobs=self.n_jobs, heard=heard)
+        self.deviances.update(zip(new, found, strict=False))
+        return [tree for tree in wanted if tree in self.deviances]
+
+    def _climb(self, tree: Tree, limit: float) -> Tree:
+        """Try the likeliest moves a batch at a time, and take the best of the first batch that has a gain."""
+        self._measure([tree], limit)
+        failed: set[Tree] = set()  # By the groups that the move changed.
+        width = 3 if self.wide else 12
+        while True:
+            waiting = self._ranked(tree, failed)
+            for start in range(0, len(waiting), width):
+                tried = self._measure(waiting[start : start + width], limit)
+                failed.update(other ^ tree for other in tried if self._score(other) >= self._score(tree))
+                if (best := min([tree, *tried], key=self._score)) != tree:
+                    tree = best
+                    break
+            else:
+                return tree
+
+    def _ranked(self, tree: Tree, failed: set[Tree]) -> list[Tree]:
+        """The next trees to try: the likeliest first, and last those whose step has failed before."""
+        moves = sorted(trees.moves(tree, self.affinity), key=lambda move: (move[0] ^ tree in failed, -move[1]))
+        ranked = dict.fromkeys(other for other, _ in moves)
+        allowed = (other for other in ranked if _depth(other) < MAX_DEPTH - 2)
+        return list(islice(allowed, 30 if self.wide else None))
+
+    def _pruned(self, tree: Tree) -> Tree:
+        """Any group saves parameters, so the search also makes groups that say nothing. Keep those that fit better."""
+        for group in sorted(tree, key=lambda group: (len(group), min(group))):
+            without = tree - {group}
+            if self._measure([without], _BUDGET) and self.deviances[without] < self.deviances[tree] + self.price:
+                tree = without
+        return tree
+
+
+def _depth(tree: Tree) -> int:
+    """The most groups above any criterion."""
+    return max(Counter(leaf for group in tree for leaf in group).values(), default=0)
+
+
+def _deviance(study: Study, like: HCIModel, settings: dict[str, Any], hierarchy: Hierarchy) -> float:
+    return deviance(study, study.fit(hierarchy, like=like, **settings))
+
+
+def _affinity(study: Study, plain: HCIModel) -> np.ndarray:
+    """(criteria, criteria): the size of a score test for each interaction that the weighted sum lacks."""
+    generator = np.random.default_rng(0)
+    rows, loss = LossReader(study.task, plain.outcome_, study.evidence, generator).read(study.evidence)
+    nodes = plain.node_scores(study.table).to_numpy()[rows]
+    scores, utilities = nodes[:, 0], nodes[:, 1:]
+    basis = np.linalg.qr(np.column_stack([np.ones(len(rows)), scores**2, utilities]))[0]
+    errors, result = loss.gradient(scores, loss.start(scores))[0], []
+    for column in utilities.T:
+        gaps = np.abs(utilities - column[:, None])
+        gaps -= basis @ (basis.T @ gaps)
+        result.append(np.abs(errors @ gaps) / (np.linalg.norm(gaps, axis=0) + 1e-6))
+    return np.round(np.array(result) / (np.linalg.norm(errors) + 1e-300), 9)

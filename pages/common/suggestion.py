@@ -1,0 +1,115 @@
+"""A hierarchy suggested by the data, beside the user's own. The Compare and Hierarchy pages both offer it."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from hci_core.analysis.comparison_result import Comparison
+from hci_core.export.comparison import error_name, error_text
+from hci_core.export.style import count
+from hci_core.hierarchy import Hierarchy
+from hci_core.projects import comparing, jobs
+from hci_core.projects.comparing import KeptSuggestion
+from hci_core.projects.project import Project
+from pages.common import text
+from pages.common.controls import guarded
+from pages.common.hierarchy_page.edits import Edits
+from pages.common.navigation import go_to
+from pages.common.progress import watch
+from pages.common.shown import out_of_date
+from pages.common.tree import show_tree
+
+_OPEN = "suggestion_open"
+
+
+def offer_suggestion(project: Project) -> None:
+    """A button that opens the suggestion over the page, and starts the search if there is no result for this tree."""
+    if project.inputs.source == "stated":
+        return
+
+    def open_it() -> None:
+        st.session_state[_OPEN] = True
+        attachment = project.attachment(comparing.SUGGESTION)
+        if attachment is None or project.changes_since(attachment):
+            comparing.start_suggestion(project)
+
+    help = "Search the data for a way to group these criteria."
+    st.button("Suggest", key="offer_suggestion", icon=":material/auto_awesome:", on_click=guarded(open_it), help=help)
+    if st.session_state.get(_OPEN):
+        st.dialog("A hierarchy suggested by the data", width="large", on_dismiss=_close)(show_suggestion)(project)
+
+
+def _close() -> None:
+    st.session_state.pop(_OPEN, None)
+
+
+def show_suggestion(project: Project) -> None:
+    if project.inputs.source == "stated":
+        text.notice("Finding groups needs something to learn from: a target, some ratings, or choices between pairs.")
+        return
+    job = jobs.find(project.id, comparing.SUGGESTION)
+    if watch(job, _status, key="suggest", share=lambda job: job.items[-1] if job.items else 0.0):
+        return
+    found, attachment = comparing.suggestion_of(project), project.attachment(comparing.SUGGESTION)
+    if found is None or attachment is None:
+        text.sentence("Would another grouping of your criteria fit the data better?", lead=True)
+        text.caption("The search tries many groupings. Its best is then judged on data that it never saw.")
+        _start(project, "Suggest a hierarchy")
+        return
+    changes = set(project.changes_since(attachment))
+    adopted = _grouping(found.suggested) == _grouping(project.hierarchy)
+    stale = changes - ({"tree"} if adopted else set()) and out_of_date(project, attachment, "This suggestion")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            text.sentence(_verdict(found), lead=True)
+        if stale:
+            _start(project, "Search again")
+        elif adopted:
+            st.badge("This is your hierarchy now", icon=":material/check:", color="green")
+        elif st.button("Use this hierarchy", key="use_suggestion", type="primary"):
+            _adopt(project, found)
+    _trees(found)
+
+
+def _status(job: jobs.Job) -> str:
+    return f"Searching: {count(len(job.items), 'grouping')} tried" if job.items else "Starting the search…"
+
+
+def _start(project: Project, label: str) -> None:
+    start = guarded(partial(comparing.start_suggestion, project))
+    st.button(label, key="suggest", type="primary", icon=":material/auto_awesome:", on_click=start)
+
+
+def _grouping(hierarchy: Hierarchy) -> set[frozenset[str]]:
+    return {frozenset(hierarchy.leaves(name)) for name in hierarchy.groups}
+
+
+def _verdict(found: KeptSuggestion) -> str:
+    if _grouping(found.suggested) == _grouping(found.current):
+        flat = len(found.current.groups) == 1
+        return "The data support no groups." if flat else "The search found no better grouping than yours."
+    return found.comparison.verdict
+
+
+def _adopt(project: Project, found: KeptSuggestion) -> None:
+    with text.refusals():
+        Edits(project).replace(found.written_into(project.state.hierarchy_text))
+        _close()
+        go_to("hierarchy")
+
+
+def _trees(found: KeptSuggestion) -> None:
+    comparison = found.comparison
+    errors = ", ".join(f"{entry.label.lower()} {_error(comparison, entry.name)}" for entry in comparison.entries)
+    unseen = f"{found.judged_on:,} {comparison.held_out} that the search never saw"
+    text.caption(f"{error_name(comparison.task)} on {unseen}: {errors}. Lower is better.")
+    sides = {"suggested": found.suggested, "current": found.current}
+    for column, (name, tree) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
+        with column:
+            text.heading(comparison.entry(name).label)
+            show_tree(tree, key=f"{name}_tree")
+
+
+def _error(comparison: Comparison, name: str) -> str:
+    return error_text(comparison.task, float(np.mean(comparison.entry(name).errors)))
