@@ -54,9 +54,10 @@ def precision(node: Node, values: np.ndarray | None) -> np.ndarray:
 
 
 def _shares_and_joint(aggregator: str, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """From a group's weights to its children's importances, and to the Möbius values of two or more children."""
+    """From a group's weights to its children's importances, and to the interactions of two or more children."""
     capacities = family(aggregator, size)
-    return np.array([capacities.index((i,)) for i in range(size)]) @ capacities.to_mobius, capacities.to_mobius[size:]
+    indices = np.array([capacities.index(term) for term in capacities.terms]) @ capacities.to_mobius
+    return indices[:size], indices[size:]
 
 
 @cache

@@ -5,7 +5,7 @@ A Choquet integral is `sum over terms T of m(T) * min(children in T)`, where m i
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Self
 
@@ -54,9 +54,13 @@ class Family:
     even: np.ndarray  # The weights of the plain mean.
 
     def index(self, children: Term) -> np.ndarray:
-        """The row that turns Möbius values into the Shapley importance of one child, or the interaction of two."""
-        wanted = set(children)
-        return np.array([1 / (len(term) - len(wanted) + 1) if wanted <= set(term) else 0.0 for term in self.terms])
+        """The row that turns Möbius values into the Shapley importance of one child, or the interaction of several."""
+        return self._members[list(children)].all(axis=0) / (self._members.sum(axis=0) - len(children) + 1).clip(min=1)
+
+    @cached_property
+    def _members(self) -> np.ndarray:
+        """(children, terms)"""
+        return np.array([[child in term for term in self.terms] for child in range(self.terms[-1][-1] + 1)])
 
 
 @cache

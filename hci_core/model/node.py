@@ -55,7 +55,7 @@ class Node(nn.Module):
     def set_weights(self, weights: ArrayLike) -> None:
         positive = as_tensor(weights).clamp(min=0)
         with torch.no_grad():
-            self.raw.copy_(positive.expm1().log().clamp(min=_ZERO))
+            self.raw.copy_((positive + (-(-positive).expm1()).log()).clamp(min=_ZERO))
 
     def describe(self) -> dict[str, Any]:
         """The constructor's arguments, as JSON."""

@@ -1,0 +1,74 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hci_core import FileFormatError, HCIClassifier, Hierarchy, load, stated_model
+from tests import oracles
+
+pytestmark = pytest.mark.filterwarnings("ignore::hci_core.DataWarning")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_saving_and_loading_changes_no_bit(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    hierarchy = oracles.random_hierarchy(rng, shapes=oracles.SHAPES if seed else ["increasing"])
+    model, table = oracles.trained_model(rng, hierarchy, **({"optimizer": "adam", "max_steps": 9} if seed > 7 else {}))
+    model = model if seed else stated_model(hierarchy, table)
+    model.save(tmp_path / "model.json")
+    loaded, table = load(tmp_path / "model.json"), table.mask(rng.random(table.shape) < 0.1)
+    assert type(loaded) is type(model) and loaded.get_params() == model.get_params()
+    assert np.array_equal(loaded.predict(table), model.predict(table))
+    assert loaded.node_scores(table).equals(model.node_scores(table))
+    assert loaded.contributions(table).equals(model.contributions(table))
+    assert loaded.to_dict() == model.to_dict()
+
+
+TABLE = pd.DataFrame({"a": np.arange(12.0), "t": ["x", "y", "z"] * 4})
+
+
+@pytest.mark.parametrize("labels", [[False, True], [3, 10], [0.5, 2.0], ["no", "yes"], ["1", "2"]])
+def test_class_labels_keep_their_type(labels, tmp_path):
+    y = np.repeat(labels, 6)
+    HCIClassifier().fit(TABLE, y).save(tmp_path / "model.json")
+    predicted = load(tmp_path / "model.json").predict(TABLE).tolist()
+    assert predicted == y.tolist() and type(predicted[0]) is type(labels[0])
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        ("version", 2, "newer"),
+        ("version", "one", "damaged"),
+        ("format", "other", "no Choquet Lens model"),
+        ("kind", "magic", "damaged"),
+        ("hierarchy", ["tree: ["], "damaged"),
+        ("criteria", {}, "missing"),
+        ("groups/T/weights", [1.5, -0.5, 0, 0], "weights"),
+        ("groups/T/weights", [1], "weights"),
+        ("groups/T/weights", [np.nan] * 4, "weights"),
+        ("criteria/a/scale/high", -5, "scale"),
+        ("criteria/a/utility/empty", 7, "utility"),
+        ("criteria/t/utility/order", [0, 1], "damaged"),
+        ("link/thresholds", [0.1, 0.2], "thresholds"),
+        ("link/sharpness", -1, "link"),
+    ],
+)
+def test_an_invalid_file_is_refused(path, value, cause, tmp_path):
+    content = part = HCIClassifier(Hierarchy.from_yaml("tree: {T: [a, t]}")).fit(TABLE, TABLE["a"] > 5).to_dict()
+    *parents, key = path.split("/")
+    for parent in parents:
+        part = part[parent]
+    part[key] = value
+    (tmp_path / "model.json").write_text(json.dumps(content))
+    with pytest.raises(FileFormatError, match=cause):
+        load(tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("content", [b"", b'{"format": "choquet', b"\x80\x04\x95", b"[1]"])
+def test_what_is_no_model_is_refused_and_left_untouched(content, tmp_path):
+    (tmp_path / "model.json").write_bytes(content)
+    with pytest.raises(FileFormatError):
+        load(tmp_path / "model.json")
+    assert (tmp_path / "model.json").read_bytes() == content
