@@ -105,5 +105,15 @@ def reverse(project: Project, answer: Answer) -> None:
 
 def as_pairs_table(answers: tuple[Answer, ...], names: pd.Series) -> pd.DataFrame:
     """In the form that `read_pairs` takes."""
-    rows = [(*names[list(pair_of(a))], "yes" if a.verdict == "equal" else "no") for a in given(answers)]
+    said = given(answers)
+    rows = [[_written(names, row) for row in pair_of(a)] + ["yes" if a.verdict == "equal" else "no"] for a in said]
     return pd.DataFrame(rows, columns=["better", "worse", "about equal"], dtype="str")
+
+
+def _written(names: pd.Series, row: int) -> str:
+    """The first of several rows with one name is numbered too, as the reader refuses to guess which is meant.
+
+    An invisible joiner keeps a name from being a formula. Unlike an apostrophe, it is not read back as part of it.
+    """
+    name = names[row] + " (1)" * bool(names.eq(f"{names[row]} (2)").any())
+    return f"\u2060{name}" if name[0] in "=+-@" else name

@@ -1,0 +1,157 @@
+"""Preferences: say which of two alternatives is better, and watch the ranking settle."""
+
+from functools import partial
+
+import streamlit as st
+
+from hci_core.analysis.dominance import is_directed
+from hci_core.analysis.questions import Pair
+from hci_core.export import settling
+from hci_core.export.style import count, listing
+from hci_core.projects import answers
+from hci_core.projects.answers import Sitting
+from hci_core.projects.project import Project
+from pages.common import text
+from pages.common.charts import chart
+from pages.common.controls import guarded
+from pages.common.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, TAB
+from pages.common.navigation import go_to, link
+from pages.common.preferences_page.pair import show_pair, verdict_buttons
+from pages.common.preferences_page.review import changing, show_answers, show_conflicts
+from pages.common.session import need_project
+
+OWN_PAIR = "own_pair"  # The two alternatives that the user picked, and the state of the answers they were picked in.
+MOST_TO_PICK_FROM = 1000
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the table…")
+def open_sitting(key: tuple[str | None, ...], _project: Project) -> Sitting:
+    return Sitting(_project)
+
+
+def ask_for_directions(project: Project) -> None:
+    """Ends the page while directions are missing, unless the user has chosen to go on without them."""
+    tree = project.hierarchy
+    missing = [tree.label(name) for name, criterion in tree.criteria.items() if not is_directed(criterion)]
+    if not missing or project.answers or st.session_state.get("without_directions"):
+        return
+    text.sentence(f"First, say which way is better for {listing(missing)}.", lead=True)
+    text.sentence(
+        "Otherwise many of your answers go on teaching the model what you could simply tell it, such as that a lower "
+        "price is better, and you may be asked about pairs whose answer is obvious."
+    )
+    with st.container(horizontal=True):
+        if st.button("State the directions", key="state_directions", type="primary"):
+            st.session_state[TAB] = CONTROLS_TAB if tree.target.column else GUIDE_TAB
+            go_to("hierarchy")
+        st.button("Go on without", key="go_on", on_click=st.session_state.update, kwargs={"without_directions": True})
+    st.stop()
+
+
+def say_what_else_counts(sitting: Sitting) -> None:
+    project, tree = sitting.project, sitting.project.hierarchy
+    lines = []
+    if other := {"target", "ratings"} & set(project.sources):
+        subject = f"the column “{tree.target.column}”" if "target" in other else "your ratings"
+        lines.append(
+            f"The model made here ignores {subject}. Once you answer, it is the one that the other pages show; "
+            "earlier runs are kept, and “Learn from” on the Train page switches back."
+        )
+    if sitting.n_listed:
+        lines.append(f"It also learns from the {count(sitting.n_listed, 'pair')} that you brought on the Data page.")
+    if fixed := [tree.label(name) for name, group in tree.groups.items() if group.weights]:
+        lines.append(
+            f"The weights stated for {listing(fixed, most=4)} hold, so answers change only curves and interactions "
+            "there. Remove them on the Hierarchy page to learn them too."
+        )
+    if lines:
+        text.notice(" ".join(lines))
+
+
+def ask(sitting: Sitting) -> None:
+    project = sitting.project
+    own, picked_after = st.session_state.get(OWN_PAIR, (None, None))
+    pair = own if picked_after == (sitting, project.answers) else sitting.question(project.answers)
+    if pair is None:
+        nothing_left(project)
+    else:
+        text.heading(f"Question {len(answers.given(project.answers)) + 1}: which is better?")
+        show_pair(sitting, pair)
+        verdict_buttons(sitting, pair, partial(changing, sitting, answers.record, *pair))
+    with st.container(horizontal=True, horizontal_alignment="center"):
+        undo = changing(sitting, Project.undo_answer)
+        st.button("Undo", "undo", type="tertiary", icon=":material/undo:", on_click=undo, disabled=not project.answers)
+        if pair is not None:
+            skip = guarded(partial(answers.record, project, *pair, "skipped"))
+            st.button("Skip", "skip", type="tertiary", icon=":material/skip_next:", on_click=skip)
+        pick_a_pair(sitting)
+
+
+def nothing_left(project: Project) -> None:
+    text.heading("Nothing useful is left to ask")
+    skipped = len(project.answers) - len(answers.given(project.answers))
+    text.sentence(
+        "Every other pair is decided by the directions, follows from your answers, or is one that the model is already "
+        f"sure of{f', apart from the {skipped:,} that you skipped' if skipped else ''}. "
+        "If you disagree with the ranking, pick that pair yourself."
+    )
+
+
+def pick_a_pair(sitting: Sitting) -> None:
+    project = sitting.project
+    rows = sitting.belief(answers.given(project.answers)).order[:MOST_TO_PICK_FROM].tolist()
+    key = f"pick_{len(project.answers)}"
+
+    def take() -> None:
+        if len(picked := st.session_state[key]) == 2:
+            pair: Pair = picked[0], picked[1]
+            st.session_state[OWN_PAIR] = pair, (sitting, project.answers)
+            st.session_state[key], st.session_state["pick"] = [], False
+
+    with st.popover("Pick a pair yourself", type="tertiary", key="pick", on_change="rerun"):
+        st.multiselect(
+            "Two alternatives, listed best first",
+            rows,
+            format_func=project.names.__getitem__,
+            select_all=False,
+            width=360,
+            key=key,
+            on_change=take,
+        )
+
+
+def show_ranking(sitting: Sitting, n_conflicts: int) -> None:
+    project = sitting.project
+    steps = {n: belief.scores for n, belief in sitting.steps(project.answers).items()}
+    text.heading("The ranking so far", help="Each name is followed by its score, from 0 to 100.")
+    text.caption(settling.settling_sentence(steps))
+    chart(settling.settling_figure(steps, project.names, height=300), key="settling")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if "pairs" not in project.sources:
+            link("train", "Build the model without answers")
+        elif st.button("Explain this ranking", key="explain", icon=":material/arrow_forward:", icon_position="right"):
+            sitting.publish()
+            go_to("explain")
+        if n_conflicts:
+            misfits = f"{count(n_conflicts, 'answer does', 'answers do')} not fit: see below"
+            st.badge(misfits, icon=":material/warning:", color="orange")
+
+
+project = need_project()
+text.title("Preferences", "Say which of two is better. The model learns from each answer.")
+if error := project.draft_error:
+    text.notice(f"The hierarchy has an error, so its last good version is used. {error}", "warning")
+    link("hierarchy", "Mend it on the Hierarchy page")
+ask_for_directions(project)
+sitting = open_sitting(answers.sitting_key(project), project)
+with st.spinner("Learning from your answers…"):
+    sitting.steps(project.answers)
+    conflicts = sitting.conflicts(project.answers)
+say_what_else_counts(sitting)
+question, ranking = st.columns([3, 2], gap="large")
+with question:
+    ask(sitting)
+with ranking:
+    show_ranking(sitting, len(conflicts))
+show_conflicts(sitting, conflicts)
+show_answers(sitting)

@@ -1,0 +1,77 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from hci_core.export.spreadsheet import csv_bytes
+from hci_core.projects import answers, evidence, runs, store
+
+TREE = "tree: {Root: [a, b]}\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\n"
+
+
+def project_of(names=("p", "q", "r", "s"), more="id: name"):
+    text = io.StringIO()
+    csv.writer(text).writerows([("name", "a", "b", "y"), *((n, i, 9 - i * i, i) for i, n in enumerate(names))])
+    return store.create("table.csv", text.getvalue().encode(), hierarchy_text=TREE + more)
+
+
+def say(sitting, *answer):
+    answers.record(sitting.project, *answer)
+    sitting.publish()
+
+
+def test_one_run_follows_the_answers_and_is_what_training_would_give():
+    project = project_of()
+    sitting = answers.Sitting(project)
+    for answer in [(0, 1, "better"), (1, 2, "worse"), (0, 3, "skipped"), (2, 3, "equal")]:
+        say(sitting, *answer)
+        assert project.runs == (project.shown,)
+        assert not project.changes_since(project.shown)
+    shown, trained = runs.OpenRun(project, project.shown).model, project.study().fit()
+    np.testing.assert_allclose(shown.predict(project.table), trained.predict(project.table))
+
+
+def test_a_renamed_run_is_kept_and_shown_again_when_no_answer_is_left():
+    project = project_of(more="target: {column: y}")
+    sitting = answers.Sitting(project)
+    say(sitting, 0, 1, "better")
+    project.rename_run(project.shown.id, "Monday")
+    say(sitting, 1, 2, "better")
+    assert [run.name for run in project.runs] == ["Monday", answers.RUN_NAME]
+    assert project.inputs.source == "pairs"
+    project.set_answers([])
+    sitting.publish()
+    assert (project.shown.name, len(project.runs), project.inputs.source) == ("Monday", 1, "target")
+
+
+def test_a_second_answer_about_a_pair_replaces_the_first():
+    project = project_of()
+    answers.record(project, 0, 1, "better")
+    answers.record(project, 1, 0, "better")
+    assert [answers.pair_of(answer) for answer in project.answers] == [(1, 0)]
+
+
+def test_pairs_from_a_file_are_not_asked_again():
+    project = project_of()
+    project.set_pairs("pairs.csv", b"better,worse\np,q\nq,r\nr,s\n")
+    assert answers.Sitting(project).question(()) is None
+
+
+@pytest.mark.parametrize(
+    ("names", "more"),
+    [
+        (("=1+1", "@home", "-x, y", 'Café "<b>"'), "id: name"),
+        (("Fiat", "Fiat", "", "yes"), "id: name"),
+        (("007", "12", "1500", "3"), "id: name"),
+        (("p", "q", "r", "s"), ""),
+    ],
+)
+def test_downloaded_answers_are_no_formulas_and_read_back_as_the_same_pairs(names, more):
+    project = project_of(names, more)
+    for answer in [(0, 1, "better"), (1, 2, "worse"), (0, 3, "skipped"), (2, 3, "equal")]:
+        project.answer(*answer)
+    content = csv_bytes(answers.as_pairs_table(project.answers, project.names))
+    assert not any(cell[0] in "=+-@" for row in csv.reader(io.StringIO(content.decode())) for cell in row)
+    project.set_pairs("answers.csv", content)
+    assert evidence.listed_pairs(project.folder, project.inputs) == ([(0, 1), (2, 1)], [(2, 3)])
