@@ -67,9 +67,7 @@ def main() -> int:
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     seeds, missed = range(options.first_seed, options.first_seed + options.seeds), False
-    print(
-        f"Mean Kendall τ (± standard error) over {len(seeds)} seeds: {ALTERNATIVES} alternatives, {QUESTIONS} answers.\n"
-    )
+    print(f"Mean Kendall τ ± standard error: {len(seeds)} seeds, {ALTERNATIVES} alternatives, {QUESTIONS} answers.\n")
     print("| decision maker | no answer | random | random, undecided pairs | chosen | lead over random | targets |")
     print("|---|---|---|---|---|---|---|")
     for name, (sizes, noise) in PEOPLE.items():

@@ -20,7 +20,7 @@ def is_directed(criterion: Criterion) -> bool:
 
 @dataclass(frozen=True)
 class Standing:
-    """How good each cell is known to be: from `low` to `high`, on a scale that keeps only order. All (criteria, rows)."""
+    """How good each cell is known to be: from `low` to `high`, where only order matters. All (criteria, rows)."""
 
     values: np.ndarray
     low: np.ndarray
@@ -41,7 +41,7 @@ class Standing:
         return self.at_least(rows[:, None], rows[None]).all(axis=0)
 
     def leads(self, first: int, second: int) -> np.ndarray:
-        """For each criterion: 1 if `first` is ahead, -1 if `second` is, 0 if they are level, NaN if it is not stated."""
+        """For each criterion: 1 if `first` is ahead, -1 if `second` is, 0 if they are level, NaN if unknown."""
         ahead, behind = self.at_least(first, second), self.at_least(second, first)
         return np.where(ahead | behind, ahead.astype(float) - behind, np.nan)
 

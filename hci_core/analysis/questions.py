@@ -37,7 +37,7 @@ class Interview:
         self._sample = np.union1d(self.shuffled[:_MOST_FITTED], ends)
 
     def after(self, pairs: Sequence[Pair] = (), ties: Sequence[Pair] = ()) -> "Belief":
-        """Fit to the (better, worse) pairs and the ties. With neither, the model is the plainest the hierarchy allows."""
+        """Fit to the (better, worse) pairs and the ties. With neither, the model is the plainest allowed."""
         better, level = (np.array(found, dtype=int).reshape(-1, 2) for found in (pairs, ties))
         model = HCIRanker(self.hierarchy, utilities=self.utilities)
         evidence = self.evidence(np.union1d(self._sample, np.vstack([better, level])), better, level)
@@ -87,7 +87,7 @@ class Belief:
         return np.unique(np.concatenate([self.order[:half], self.interview.shuffled[:half], answered]))
 
     def open_pairs(self, skipped: Sequence[Pair] = ()) -> np.ndarray:
-        """(candidates, candidates): the pairs that were not skipped, and that no chain of answers and dominance decides."""
+        """(candidates, candidates): the pairs not skipped, and not decided by a chain of answers and dominance."""
         rows = self.candidates
         known = self.interview.standing.dominance(rows)
         twins = (known & known.T).astype(np.float32)

@@ -34,7 +34,8 @@ def show_pair(sitting: Sitting, pair: Pair) -> None:
     body = "".join(row for _, row in sorted(rows, key=lambda row: row[0]))
     st.html(
         f"<style>{_LOOK.read_text(encoding='utf-8')}</style>"
-        f'<div class="lens-pair-frame"><table class="lens-pair"><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+        '<div class="lens-pair-frame">'
+        f'<table class="lens-pair"><thead>{head}</thead><tbody>{body}</tbody></table></div>'
     )
 
 
