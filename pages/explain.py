@@ -5,13 +5,13 @@ import streamlit as st
 from pages.common.shown import need_run
 from pages.common.text import title
 
-header = st.container(horizontal=True, vertical_alignment="center")
-with header, st.container(width="content"):
-    title("Explain")
-with st.container():  # Always there, so that a notice moves no widget and resets none.
-    opened = need_run()
+with st.container(gap=None):  # A projector has no height to spare.
+    header = st.container(horizontal=True, vertical_alignment="center")
+    with header, st.container(width="content"):
+        title("Explain")
+    with st.container():  # Always there, so that a notice moves no widget and resets none.
+        opened = need_run()
 
-# These load torch, which a page without a model does not need.
-from pages.common.explain_page.questions import ask  # noqa: E402
+    from pages.common.explain_page.questions import ask  # Loads torch, which a page without a model does not need.
 
-ask(opened, header)
+    ask(opened, header)

@@ -10,6 +10,7 @@ from hci_core.analysis.moves import Change, Ladder, Step, scores_with
 from hci_core.analysis.scoring import Alternative
 
 _DIVISIONS = 1000
+_LEAST_SHARE = 0.02  # A criterion that can cancel less of the step than this is left out.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _offset(stepped: Alternative, ladder: Ladder, score: float, to_cancel: float
     name, places = ladder.criterion, ladder.places(_DIVISIONS)
     gains, distances = scores_with(stepped, name, ladder.utilities(places)) - score, ladder.distances(stepped, places)
     back = -np.sign(to_cancel) * gains
-    if back.max() < NOTHING:
+    if back.max() < max(NOTHING, _LEAST_SHARE * abs(to_cancel)):
         return None
     candidates = np.flatnonzero(back >= min(abs(to_cancel), back.max()) - NOTHING)
     at = candidates[np.lexsort([back[candidates], distances[candidates]])[0]]

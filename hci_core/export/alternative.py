@@ -212,16 +212,14 @@ def wins_sentence(explained: Breakdown, share: float, refits: int) -> str:
 
 def legend(explained: Breakdown, units: Units = POINTS) -> str:
     """How to read the cards."""
-    what = f"what it does to the predicted {target_name(explained.model)}" if units.of_target else "the points it adds"
+    what = f"effect on {target_name(explained.model)}" if units.of_target else "points added"
     start = amount(explained.ledger(units).start, units, unit=units.of_target)
-    return f"Each card shows a score out of 100 and, at the arrow, {what} against {_reference(explained)} ({start})."
+    return f"Scores out of 100. ▲▼ {what} against {_reference(explained)} ({start})."
 
 
 def _reference(explained: Breakdown) -> str:
     name = reference_name(explained.model, explained.against)
-    if explained.rival is None:
-        return f"the {name.lower()} alternative"
-    return f"{name} as it is" if name == explained.alternative.name else name
+    return name if explained.rival else f"the {name.lower()} alternative"
 
 
 def cards(explained: Breakdown, units: Units = POINTS) -> dict[str, Card]:
@@ -241,7 +239,7 @@ def cards(explained: Breakdown, units: Units = POINTS) -> dict[str, Card]:
             bar=score,
             rival_bar=rival.scores[node] if rival else None,
             change=parts[node] / units.slope,
-            change_text=_about(explained, node) + (amount(parts[node], units, signed=True) if parts[node] else "0"),
+            change_text=_about(explained, node) + (amount(parts[node], units, signed=True) if parts[node] else "±0"),
         )
     return found
 

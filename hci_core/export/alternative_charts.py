@@ -1,5 +1,6 @@
 """One alternative's score in pictures: a group's waterfall, and its place among the others."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -7,6 +8,7 @@ import plotly.graph_objects as go
 
 from hci_core.analysis.breakdown import POINTS, Breakdown, Units
 from hci_core.analysis.scoring import Alternative
+from hci_core.estimators.base import HCIModel
 from hci_core.estimators.links import ClassLink
 from hci_core.export import style
 from hci_core.export.alternative import amount, reference_name, score_text, target_name
@@ -49,12 +51,14 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
     name = explained.alternative.name if is_root else f"{hierarchy.label(group)} in all"
     bars.append((name, 0.0, level, amount(level, units, signed=not is_root), style.PRIMARY, group))
     labels, starts, ends, texts, colours, nodes = map(list, zip(*bars, strict=True))
-    title = "Score" if is_root else "Points added to the overall score"
+    title = "" if is_root else "Points added to the overall score"
     if units.of_target:
         title = f"{'Predicted' if is_root else 'Effect on'} {target_name(model)}" + f" ({units.unit})" * bool(
             units.unit
         )
-    chart = style.figure(height=64 + 34 * len(bars), x_title=title, showlegend=False, margin_t=4, bargap=0.35)
+    chart = style.figure(
+        height=(64 if title else 36) + 32 * len(bars), x_title=title, showlegend=False, margin_t=4, bargap=0.35
+    )
     places = [hierarchy.nodes.index(node) for node in nodes]
     _floating_bars(chart, np.array(starts), np.array(ends), texts, colours, places)
     return labelled_rows(chart, labels)
@@ -79,43 +83,44 @@ def _floating_bars(
 
 
 def standing(alternative: Alternative, scores: np.ndarray, other: Alternative | None = None) -> go.Figure:
-    """Its score on the line from 0 to 100, over the spread of all `scores` and between the class thresholds."""
-    model = alternative.model
-    counts, edges = np.histogram(scores, bins=50, range=(0, 1))
-    chart = style.figure(height=112, showlegend=False, bargap=0.12, margin={"l": 8, "r": 8, "t": 22, "b": 4})
-    heights = 0.8 * np.sqrt(counts / max(counts.max(), 1))  # Roots keep a thin tail visible beside one tall bar.
-    spread = style.tint(style.NEUTRAL, 0.4)
-    chart.add_bar(x=100 * edges[:-1] + 1, y=heights, marker_color=spread, hoverinfo="skip")
-    if isinstance(model.link_, ClassLink):
-        _class_bands(chart, [0, *(100 * model.link_.cuts()), 100], [*map(cell_text, model.outcome_.levels)])
+    """Its score on the line from 0 to 100, over the spread of all `scores`.
+
+    Each class gets a band of the same width, with its thresholds on the axis: a narrow one could not hold its name.
+    """
+    ticks, classes = _bands(alternative.model)
+    places = np.linspace(0, 1, len(ticks))
+    along = partial(np.interp, xp=ticks, fp=places)
+    counts, edges = np.histogram(along(scores), bins=48, range=(0, 1))
+    margin = {"l": 8, "r": 8, "t": 20 if classes else 0, "b": 4}
+    chart = style.figure(height=80 + margin["t"], showlegend=False, bargap=0.12, margin=margin)
+    heights = 0.55 * np.sqrt(counts / max(counts.max(), 1))  # Roots keep a thin tail visible beside one tall bar.
+    spread = style.tint(style.NEUTRAL, 0.35)
+    chart.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, marker_color=spread, hoverinfo="skip")
+    for name, (low, high) in zip(classes, pairwise(places), strict=False):
+        shade = style.tint(style.PRIMARY, 0.04 + 0.22 * low)
+        chart.add_shape(type="rect", x0=low, x1=high, y0=0, y1=1, fillcolor=shade, line_width=0, layer="below")
+        text = style.escape(style.shorten(name, max(64 // len(classes), 2)))
+        chart.add_annotation(x=(low + high) / 2, y=1, yanchor="bottom", text=text, showarrow=False, font_size=13)
     if alternative.unknown:
-        low, high = (100 * end for end in alternative.interval)
         line = {"color": style.tint(style.PRIMARY, 0.45), "width": 8}
-        chart.add_scatter(x=[low, high], y=[0.35, 0.35], mode="lines", line=line, hoverinfo="skip")
+        chart.add_scatter(x=along(alternative.interval), y=[0.25, 0.25], mode="lines", line=line, hoverinfo="skip")
     for one, colour, symbol in ((other, style.SECONDARY, "diamond"), (alternative, style.PRIMARY, "circle")):
         if one is not None:
             marker = {"color": colour, "size": 14, "symbol": symbol, "line": {"color": "white", "width": 1.5}}
             hover = f"{style.escape(one.name)}: {score_text(one.score)}"
-            chart.add_scatter(x=[100 * one.score], y=[0.35], marker=marker, hovertext=hover, hoverinfo="text")
+            chart.add_scatter(x=[along(one.score)], y=[0.25], marker=marker, hovertext=hover, hoverinfo="text")
     text = f"<b>{score_text(alternative.score)}</b>"
-    chart.add_annotation(x=100 * alternative.score, y=0.35, text=text, showarrow=False, yshift=17)
-    chart.update_xaxes(range=[-5, 105], tickvals=[0, 25, 50, 75, 100], fixedrange=True)
+    chart.add_annotation(x=along(alternative.score), y=0.78, text=text, showarrow=False, font_color=style.PRIMARY)
+    every = -(-len(ticks) // 11)
+    labels = [score_text(tick).removesuffix(".0") for tick in ticks[::every]]
+    chart.update_xaxes(range=[-0.05, 1.05], tickvals=places[::every], ticktext=labels, fixedrange=True)
     return chart.update_yaxes(visible=False, range=[0, 1], fixedrange=True)
 
 
-def _class_bands(chart: go.Figure, cuts: list[float], classes: list[str]) -> None:
-    """A name that is too long for its band drops to a second line of names, so that neighbours do not collide."""
-    bands = [(name, low, high) for name, (low, high) in zip(classes, pairwise(cuts), strict=True) if high > low + 1e-6]
-    taken = [-np.inf, -np.inf]
-    for place, (name, low, high) in enumerate(bands):
-        shade = style.tint(style.PRIMARY, 0.04 + 0.2 * place / max(len(bands) - 1, 1))
-        chart.add_shape(type="rect", x0=low, x1=high, y0=0, y1=1, fillcolor=shade, line_width=0, layer="below")
-        text, middle = style.shorten(name, 16), (low + high) / 2
-        half = 0.75 * len(text) + 0.5
-        middle = min(max(middle, half - 5), 105 - half)
-        line = next((line for line, end in enumerate(taken) if middle - half >= end), None)
-        if line is not None:
-            taken[line] = middle + half
-            spot = {"x": middle, "y": 1, "yanchor": "bottom", "yshift": 14 * line}
-            chart.add_annotation(text=style.escape(text), showarrow=False, font_size=12, **spot)
-    chart.update_layout(margin_t=36 if np.isfinite(taken[1]) else 22)
+def _bands(model: HCIModel) -> tuple[list[float], list[str]]:
+    """The scores to mark and, between them, the classes that are ever predicted."""
+    if not isinstance(model.link_, ClassLink):
+        return [0, 0.25, 0.5, 0.75, 1], []
+    ends = pairwise([0, *model.link_.cuts(), 1])
+    bands = [(low, level) for level, (low, high) in zip(model.outcome_.levels, ends, strict=True) if high - low > 1e-9]
+    return [*(low for low, _ in bands), 1], [cell_text(level) for _, level in bands]

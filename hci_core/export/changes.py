@@ -1,18 +1,21 @@
 """Changes to one alternative in words and pictures: what if, one step, advice and trade-offs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from hci_core.analysis.advice import Advice
-from hci_core.analysis.breakdown import NOTHING, POINTS
+from hci_core.analysis.breakdown import NOTHING, POINTS, Breakdown
 from hci_core.analysis.moves import Change, Step
 from hci_core.analysis.scoring import Alternative
 from hci_core.analysis.tradeoffs import Offset
 from hci_core.estimators.base import HCIModel
 from hci_core.export import style
-from hci_core.export.alternative import amount, is_neutral, prediction_text, rank_text, score_text, value_text
+from hci_core.export.alternative import amount, cards, is_neutral, prediction_text, rank_text, score_text, value_text
 from hci_core.export.alternative_charts import labelled_rows
+from hci_core.export.tree import Card
 
 MOST_ROWS = 10
 
@@ -39,6 +42,19 @@ def what_if_sentence(original: Alternative, changed: Alternative) -> str:
     if score_text(changed.score) == score_text(original.score) and changed.rank == original.rank:
         return f"Changing {what} leaves {original.name} at {standing_text(changed)}."
     return f"Changing {what} takes {original.name} to {standing_text(changed)}. It was {standing_text(original)}."
+
+
+def what_if_cards(explained: Breakdown) -> dict[str, Card]:
+    """The tree of a changed alternative against the original, marking only what has moved."""
+    changed, original, found = explained.alternative, explained.rival, cards(explained)
+    for node, card in found.items():
+        moved = abs(changed.scores[node] - explained.reference_scores[node]) > NOTHING
+        note = card.note.replace("vs", "was") if moved else ""
+        if original and node in changed.values:
+            before, after = (value_text(changed.model, node, one.values[node]) for one in (original, changed))
+            note = " → ".join(dict.fromkeys([before, after]))
+        found[node] = replace(card, note=note, rival_bar=None, change=card.change if moved else None)
+    return found
 
 
 def made_up_sentence(made: Alternative) -> str:
@@ -69,7 +85,8 @@ def advice_check(advice: Advice) -> str:
     elif not advice.shortest:
         proof = "No fewer changes would do, though slightly shorter moves might."
     else:
-        proof = "No shorter move would do." if len(advice.changes) == 1 else "No fewer or shorter changes would do."
+        proof = "No shorter move would do" if len(advice.changes) == 1 else "No fewer or shorter changes would do"
+        proof += "." if all(isinstance(change.after, str) for change in advice.changes) else ", in round figures."
     return f"{checked}: {standing_text(advice.result)}. {proof}"
 
 

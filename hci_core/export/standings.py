@@ -15,7 +15,7 @@ from hci_core.tables.text import quoted
 
 MOST_LINES = 6
 _MARKS = {"incomplete": "incomplete", "unseen": "unseen level", "beyond": "beyond the range"}
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+_DASHES = ("solid", "dash", "dot", "dashdot", "14px,4px", "2px,2px")
 
 
 def marks(ranking: Ranking, positions: np.ndarray) -> list[str]:
@@ -79,10 +79,11 @@ def leaders_sentence(sensitivity: Sensitivity, reigns: list[Reign]) -> str:
 
 
 def leaders_chart(sensitivity: Sensitivity, reigns: list[Reign], chosen: int, share: float) -> go.Figure:
-    """Scores against the importance, for the `chosen` row, those that ever lead and today's runners-up."""
+    """Scores against the importance, for those that ever lead, today's runners-up and, if it is near, `chosen`."""
     ranking, label = sensitivity.ranking, sensitivity.ranking.model.hierarchy_.label
     nearest = sorted(reigns, key=lambda reign: max(reign.start - sensitivity.share, sensitivity.share - reign.end))
-    rows = list(dict.fromkeys([chosen, *(reign.position for reign in nearest), *ranking.order[:3]]))[:MOST_LINES]
+    near = [chosen] if ranking.ranks[chosen] <= 2 * MOST_LINES else []  # A far one would squeeze the leaders together.
+    rows = list(dict.fromkeys([*near, *(reign.position for reign in nearest), *ranking.order[:3]]))[:MOST_LINES]
     curves = sensitivity.curves(np.array(rows))
     title = f"Importance of {style.shorten(label(sensitivity.node))} in {style.shorten(label(sensitivity.group))}"
     chart = style.figure(height=400, x_title=title, y_title="Score", hovermode="x unified", showlegend=True)

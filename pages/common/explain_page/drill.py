@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hci_core.analysis.breakdown import POINTS, Breakdown, Units
+from hci_core.analysis.breakdown import Breakdown, Units
 from hci_core.export import alternative as words
 from hci_core.export import style
 from hci_core.export.alternative_charts import standing, waterfall
@@ -19,15 +19,10 @@ def sides() -> list[DeltaGenerator]:
     return st.columns([7, 5], gap="medium")
 
 
-def tree(focus: Focus, explained: Breakdown, units: Units = POINTS, *, clickable: bool = True) -> None:
-    show_tree(
-        focus.hierarchy,
-        words.cards(explained, units),
-        key="explain_tree",
-        selected=focus.node if clickable else None,
-        on_select=focus.select if clickable else None,
-    )
-    caption(words.legend(explained, units) + " Click a card to look inside." * clickable)
+def tree(focus: Focus, explained: Breakdown, units: Units) -> None:
+    cards = words.cards(explained, units)
+    show_tree(focus.hierarchy, cards, key="explain_tree", selected=focus.node, on_select=focus.select)
+    caption(f"{words.legend(explained, units)} Click any card.")
 
 
 def cautions(explained: Breakdown) -> None:
@@ -35,16 +30,17 @@ def cautions(explained: Breakdown) -> None:
         st.caption(f":material/info: {literal(line)}")
 
 
-def detail(focus: Focus, explained: Breakdown, units: Units = POINTS) -> None:
+def detail(focus: Focus, explained: Breakdown, units: Units) -> None:
     node, alternative = focus.node, explained.alternative
     if node == focus.hierarchy.root:
         if text := words.outcome(alternative):
-            sentence(text)
+            sentence(f"{alternative.name}. " * bool(explained.rival) + text)
         chart(standing(alternative, focus.ranking.scores, explained.rival), key="standing")
     else:
         _trail(focus)
     if node in focus.hierarchy.groups:
         _waterfall(focus, explained, units)
+        cautions(explained)
         for one in filter(None, (alternative, explained.rival)):
             caption(f"{one.name}: " * bool(explained.rival) + words.balance_sentence(one, node))
         return
@@ -52,6 +48,7 @@ def detail(focus: Focus, explained: Breakdown, units: Units = POINTS) -> None:
     shown = zip(filter(None, (alternative, explained.rival)), (style.HIGHLIGHT, style.SECONDARY), strict=False)
     marks = [Mark(one.values[node], one.name, colour) for one, colour in shown]
     chart(curve_figure(focus.model, node, focus.ranking.table, marks=marks), key="curve")
+    cautions(explained)
 
 
 def _trail(focus: Focus) -> None:

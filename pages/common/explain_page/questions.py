@@ -7,9 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from hci_core.export.alternative import is_neutral
 from hci_core.projects.runs import OpenRun
+from pages.common import takeaway
 from pages.common.explain_page import importance, improve, newcomers, what_if, why
 from pages.common.explain_page.focus import Focus, picker
-from pages.common.text import refusals
+from pages.common.text import refusals, sentence
 
 
 def ask(opened: OpenRun, header: DeltaGenerator) -> None:
@@ -17,7 +18,8 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
     with header:
         choice = st.container(horizontal=True, width="content")
         tools = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right")
-    focus = Focus(opened)
+    with st.container():
+        focus = Focus(opened)
     with choice:
         picker(focus.ranking, focus.position, "Alternative", "alternative", focus.choose)
     questions: dict[str, Callable[[Focus, DeltaGenerator], None]] = {
@@ -28,6 +30,7 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
         "What is it worth?": improve.worth,
         "What if this mattered more?": importance.show,
         "And these new ones?": newcomers.show,
+        "Can I take it with me?": _take_away,
     }
     for tab, answer in zip(
         st.tabs(list(questions), key="question", on_change="rerun"), questions.values(), strict=True
@@ -35,3 +38,8 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
         if tab.open:
             with tab, refusals():
                 answer(focus, tools)
+
+
+def _take_away(focus: Focus, tools: DeltaGenerator) -> None:
+    sentence("Take a report that opens anywhere and prints, or the numbers behind it.", lead=True)
+    takeaway.show(focus.opened, chosen=[focus.position], against=st.session_state.get("against", "typical"))

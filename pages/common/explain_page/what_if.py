@@ -10,12 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 from hci_core.analysis.breakdown import breakdown
 from hci_core.analysis.moves import Ladder
 from hci_core.export import style
+from hci_core.export.alternative import cards, legend
 from hci_core.export.alternative_charts import standing
-from hci_core.export.changes import made_up_sentence, what_if_sentence
+from hci_core.export.changes import made_up_sentence, what_if_cards, what_if_sentence
 from pages.common.charts import chart
 from pages.common.explain_page import drill
 from pages.common.explain_page.focus import Focus
-from pages.common.text import literal, sentence
+from pages.common.text import caption, literal, sentence
+from pages.common.tree import show_tree
 
 _MOST_IN_VIEW = 8  # More fields than this scroll, so that the tree stays in sight.
 
@@ -40,7 +42,8 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
     with lead:
         sentence(made_up_sentence(changed) if made_up else what_if_sentence(original, changed), lead=True)
     with left:
-        drill.tree(focus, explained, clickable=False)
+        show_tree(focus.hierarchy, cards(explained) if made_up else what_if_cards(explained), key="what_if_tree")
+        caption(legend(explained) if made_up else "Scores out of 100. ▲▼ points added by your changes.")
     with strip:
         chart(standing(changed, focus.ranking.scores, explained.rival), key="standing")
     with right:

@@ -36,11 +36,10 @@ def answer(focus: Focus, explained: Breakdown, units: Units = POINTS) -> None:
     left, right = drill.sides()
     with left:
         drill.tree(focus, explained, units)
-    with right:
+    with right, st.container(gap="xsmall"):
         drill.detail(focus, explained, units)
-        drill.cautions(explained)
         if lists := words.strengths_and_weaknesses(explained, units):
-            with st.expander(" and ".join(lists).capitalize(), key="strengths"):
+            with st.expander(" · ".join(lists), key="strengths"):
                 for heading, lines in lists.items():
                     st.markdown(f"**{heading}**")
                     bullets(lines)
@@ -56,17 +55,13 @@ def rival(focus: Focus, tools: DeltaGenerator) -> None:
     explained = breakdown(focus.alternative, other)
     sentence(words.headline(explained), lead=True)
     left, right = drill.sides()
-    with right:
-        with st.container():
-            rows = focus.ranking.table.iloc
+    with right, st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            units, rows = _units(focus), focus.ranking.table.iloc
             if stability := offer_stability(focus.opened, "How often would it win?"):
                 wins = stability.beats(rows[focus.position], rows[other.position])
                 sentence(words.wins_sentence(explained, wins, stability.refits))
-        detail = st.container()
-        drill.cautions(explained)
-        units = _units(focus)
-        with detail:
-            drill.detail(focus, explained, units)
+        drill.detail(focus, explained, units)
     with left:
         drill.tree(focus, explained, units)
 
