@@ -19,7 +19,8 @@ heading, tools = st.columns([3, 2], vertical_alignment="center")
 with heading:
     title("Hierarchy", "Group the criteria, and say what you know of them.")
 edits = Edits(need_project())
-error = edits.project.draft_error
+with st.spinner("Checking the hierarchy against the table…"):
+    error = edits.project.draft_error
 
 drawing, side = st.columns(2, gap="medium")
 with side:

@@ -13,6 +13,12 @@ Birch,9.8,21,none,1995-07-14,90,502
 Cobalt,15,4,on site,2015-01-31,35,503
 Dune,11,14,phone,2010-11-25,60,504
 """
+HOMES = "Surface,Garden,Garage,Price\n50,0,0,400\n110,150,1,500\n150,30,2,450\n"
+HOMES_TREE = """\
+tree: {Home: [{Comfort: [Surface, Garden, Garage]}, Price]}
+criteria: {Surface: {label: Living area}}
+groups: {Comfort: {weights: {Surface: 60, Garden: 25, Garage: 15}}}
+"""
 
 
 def open_page(app, example=None, table=None, text=None):
@@ -120,7 +126,7 @@ def test_controls_rearrange_the_tree_and_keep_the_comments(app):
 
 
 def test_controls_state_curves_weights_and_rules_and_refuse_a_contradiction(app):
-    open_page(app, "houses")
+    open_page(app, table=HOMES, text=HOMES_TREE)
     select(app, "Garden")
     app.choose("criterion_direction", "Lower is better")
     app.fill("criterion_to", "450")
@@ -173,11 +179,12 @@ def test_a_table_with_no_target_is_guided_to_a_ranking(app):
     assert hierarchy.groups["Overall"].weights == {"Price": 1, "Lead time": 5, "Support": 1, "Founded": 1, "Staff": 1}
     assert hierarchy.criteria["Staff"].points == (("10", 0), ("40", 1), ("90", 0))
     app.click("guide_ranking")
-    app.page.wait_for_url(lambda url: "/hierarchy" not in url)
+    app.page.wait_for_url(re.compile("/explain"))
     app.idle()
     app.finish_jobs()
     opened = runs.OpenRun(app.project, app.project.shown)
     assert opened.names[opened.model.predict(opened.table).argmax()] == "Cobalt"
+    app.sees("Cobalt")
 
 
 def test_a_big_tree_starts_folded_and_works_by_keyboard(new_visitor):
