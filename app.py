@@ -9,11 +9,10 @@ from pages.common.text import refusals
 def main() -> None:
     shell.dress()
     page = st.navigation(navigation.all_pages(), position="top")
-    shell.warm_up()
     with st.container():  # Always there, so that a message moves no widget and resets none.
         session.attach_project()
         controls.show_refusal()
-    with refusals():
+    with shell.libraries(needed=page.title != "Data"), refusals():
         page.run()
 
 

@@ -1,5 +1,6 @@
 """Train: one button, the loss as it falls, and how good the model is on what it has not seen."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -49,13 +50,17 @@ def choose_source(project: Project) -> None:
     st.selectbox("Learn from", project.sources, format_func=names.__getitem__, width=270, **chosen)
 
 
-def choose_settings() -> dict[str, Any]:
+def choose_settings(latest: Mapping[str, Any]) -> dict[str, Any]:
+    """A browser that is new to the project starts from the `latest` settings used."""
+    start = {"optimizer": latest.get("optimizer", "newton"), "curved": latest.get("utilities") != "linear"}
+    for key, value in (start | {name: latest.get(name) for name in NUMBERS}).items():
+        st.session_state.setdefault(key, value)
     kept: dict[str, Any] = {"persist_state": "session"}
     optimizer = st.selectbox(
         "Method", OPTIMIZERS, format_func=OPTIMIZERS.__getitem__, key="optimizer", width=240, **kept
     )
     with st.popover("Advanced", icon=":material/tune:", key="advanced"):
-        curved = st.toggle("Learn the shape of each utility curve", True, key="curved", help="Off: straight.", **kept)
+        curved = st.toggle("Learn the shape of each utility curve", key="curved", help="Off: straight.", **kept)
         settings: dict[str, Any] = {"optimizer": optimizer, "utilities": "learned" if curved else "linear"}
         columns = st.columns(2, width=440)
         offered = [name for name in NUMBERS if optimizer == "adam" or name not in ADAM_ONLY]
@@ -68,13 +73,13 @@ def choose_settings() -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def controls(project: Project, *, busy: bool) -> None:
+def controls(project: Project, latest: Mapping[str, Any], *, busy: bool) -> None:
     stated = project.inputs.source == "stated"
     fresh = project.shown is not None and not project.changes_since(project.shown)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(project.sources) > 1:
             choose_source(project)
-        settings = {} if stated else choose_settings()
+        settings = {} if stated else choose_settings(latest)
         pressed = st.button(
             "Build the stated model" if stated else "Train again" if fresh else "Train",
             key="train",
@@ -113,6 +118,8 @@ def results(shown: OpenRun) -> None:
     text.sentence(quality.quality_sentence(model), lead=True)
     for warning in quality.quality_warnings(model):
         text.notice(warning, "warning")
+    if shown.run.stated:
+        ways_forward()
     if curves is None:
         return
     left, right = st.columns(2, gap="large")
@@ -133,14 +140,10 @@ def results(shown: OpenRun) -> None:
     text.caption(f"This is “{shown.run.name}”, with seed {shown.run.seed}.{after}")
 
 
-def nothing_to_learn_from() -> None:
-    text.notice(
-        "There is no target, pair or rating to learn from, so the model is built from what the hierarchy states: its "
-        "directions and weights."
-    )
+def ways_forward() -> None:
     with st.container(horizontal=True):
+        link("hierarchy", "State directions, ranges and weights")
         link("data", "Choose a target, or rate a few")
-        link("hierarchy", "State directions and weights")
         link("preferences", "Choose between pairs")
 
 
@@ -153,8 +156,9 @@ with st.container():
         text.notice(f"The hierarchy has an error, so its last good version is used. {error}", "warning")
         link("hierarchy", "Mend it on the Hierarchy page")
     if project.sources == ["stated"] and project.shown is None:
-        nothing_to_learn_from()
-controls(project, busy=active)
+        text.notice("There is no target, pair or rating to learn from, so the model is built as the hierarchy states.")
+        ways_forward()
+controls(project, job.settings if job else project.shown.settings if project.shown else {}, busy=active)
 if watch(job, progress_label, key="train", share=progress_share, draw=live_curves):
     st.stop()
 if active:  # It ended while this page was being drawn, with its button disabled.

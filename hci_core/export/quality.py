@@ -111,7 +111,7 @@ def _confusion(held_out: pd.DataFrame, levels: list[Any], height: int) -> go.Fig
         z=np.where(np.eye(len(levels)), 1, -1) * np.sqrt(shares),
         zmin=-1,
         zmax=1,
-        colorscale=[style.tint(style.NEGATIVE, 0.7), style.tint(style.NEUTRAL, 0.08), style.tint(style.PRIMARY, 0.7)],
+        colorscale=[style.tint(style.NEGATIVE, 0.45), style.tint(style.NEUTRAL, 0.08), style.tint(style.PRIMARY, 0.4)],
         showscale=False,
         xgap=3,
         ygap=3,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from hci_core.errors import DataError, InputError
+from hci_core.estimators.checks import check_table
 from hci_core.hierarchy import Hierarchy, Target
 from hci_core.hierarchy.editing import starter_text
 from hci_core.hierarchy.parts import unused_name
@@ -85,8 +86,6 @@ class Data:
 
     def fault(self, text: str) -> InputError | None:
         """What is wrong with `text` as a hierarchy for this table, if anything."""
-        from hci_core.estimators.checks import check_table
-
         try:
             check_table(parsed(text), self.table)
         except InputError as error:

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -67,6 +67,7 @@ class _Worker:
 class Job:
     """One piece of long work. `result` is what `save` returned or, without `save`, what the task did."""
 
+    settings: Mapping[str, Any] = field(default_factory=dict)  # For a page to show again after a refresh.
     status: Status = "waiting"
     items: list[Any] = field(default_factory=list)
     result: Any = None
@@ -145,7 +146,14 @@ _idle: list[_Worker] = []
 _jobs: dict[tuple[str, str], Job] = {}
 
 
-def start(owner: str, kind: str, task: Callable[..., Any], *, save: Callable[[Any], Any] | None = None) -> Job:
+def start(
+    owner: str,
+    kind: str,
+    task: Callable[..., Any],
+    *,
+    save: Callable[[Any], Any] | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Job:
     """Start `task` for the project with id `owner`. If its job of this kind is still active, return that instead."""
     packed = pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
     with _lock:
@@ -156,7 +164,7 @@ def start(owner: str, kind: str, task: Callable[..., Any], *, save: Callable[[An
         _jobs.pop((owner, kind), None)
         for key in [key for key, job in _jobs.items() if not job.active][:-MAX_REMEMBERED]:
             del _jobs[key]
-        job = _jobs[owner, kind] = Job()
+        job = _jobs[owner, kind] = Job(settings or {})
     threading.Thread(target=job._run, args=(packed, save), daemon=True).start()
     return job
 

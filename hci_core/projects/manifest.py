@@ -110,7 +110,7 @@ def _validator() -> Any:
 
 def _state(values: dict[str, Any]) -> State:
     runs = [run | {"inputs": Inputs.from_dict(run["inputs"]), "attachments": _attached(run)} for run in values["runs"]]
-    typed = {
+    typed: dict[str, Any] = {
         "table": File(**values["table"]),
         "options": ReadOptions.from_dict(values["options"]),
         "pairs": values["pairs"] and File(**values["pairs"]),
@@ -127,7 +127,8 @@ def _attached(owner: dict[str, Any]) -> dict[str, Attachment]:
 
 def _checked(state: State) -> State:
     ids = [run.id for run in state.runs]
-    if len(set(ids)) < len(ids) or max(ids, default=0) > state.last_run or state.shown not in (ids or [None]):
+    shows_one = state.shown in ids if ids else state.shown is None
+    if len(set(ids)) < len(ids) or max(ids, default=0) > state.last_run or not shows_one:
         raise InputError("its runs are numbered wrongly")
     for text in {state.hierarchy_text, *(run.hierarchy_text for run in state.runs)}:
         parsed(text)

@@ -29,7 +29,7 @@ def start_training(project: Project, settings: Mapping[str, Any] | None = None, 
     def save(outcome: tuple[dict[str, Any], bool]) -> Run:
         return project.add_run(inputs, outcome[0], chosen, name=name, stopped=outcome[1])
 
-    return jobs.start(project.id, TRAINING, partial(_train, project.study(inputs), chosen), save=save)
+    return jobs.start(project.id, TRAINING, partial(_train, project.study(inputs), chosen), save=save, settings=chosen)
 
 
 def _train(study: "Study", settings: dict[str, Any], *, callback: Callable[[Any], bool]) -> tuple[dict[str, Any], bool]:

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from hci_core.export.style import count, listing
-from hci_core.projects import evidence, roles
+from hci_core.projects import evidence, roles, runs
 from hci_core.projects.project import Project
 from pages.common import text
 from pages.common.controls import bound, guarded
-from pages.common.navigation import link
+from pages.common.navigation import go_to
 
 _MOST_TO_RATE = 1000
 _USUAL_CLASSES = ("poor", "fair", "good")
@@ -54,7 +54,15 @@ def show_pairs(project: Project) -> None:
             also = f" and {count(len(ties), 'tie')}" if ties else ""
             text.notice(f"{project.state.pairs.name} gives {count(len(pairs), 'pair')}{also}.", "success")
         st.button("Remove", key="remove_pairs", on_click=guarded(project.remove_pairs))
-    link("train", "Train on these pairs →")
+        _train_on(project, "pairs")
+
+
+def _train_on(project: Project, source: str) -> None:
+    if st.button(f"Train on these {source}", key=f"train_on_{source}", icon=":material/play_arrow:"):
+        project.learn_from(source)
+        with st.spinner("Starting…"):
+            runs.start_training(project)
+        go_to("train")
 
 
 def show_ratings(project: Project) -> None:
@@ -78,7 +86,7 @@ def show_ratings(project: Project) -> None:
         if ratings:
             clear = guarded(lambda: project.set_ratings({}, levels=said.levels))
             st.button(f"Clear {count(len(ratings), 'rating')}", key="clear_ratings", on_click=clear)
-            link("train", "Train on these ratings →")
+            _train_on(project, "ratings")
     _rating_grid(project)
 
 
@@ -107,7 +115,7 @@ def _rating_grid(project: Project) -> None:
         hide_index=True,
         placeholder="",
         disabled=list(grid.columns[1:]),
-        column_config={"rating": rating, "name": "Alternative"} | {f"value of {name}": name for name in criteria},
+        column_config={"rating": rating, "name": "Alternative", **{f"value of {name}": name for name in criteria}},
         key="ratings",
         on_change=guarded(save),
     )

@@ -2,6 +2,9 @@
 
 import importlib
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -11,7 +14,7 @@ from hci_core.projects import jobs
 from pages.common.text import notice
 
 _HERE = Path(__file__).parent
-_FIRST_PAINT = 1.0  # seconds left to the first page before the slow imports begin
+_SLOW_IMPORT = "hci_core.analysis.study"  # Brings in torch and scikit-learn.
 
 
 def dress() -> None:
@@ -30,10 +33,26 @@ def explain_error(error: Exception) -> bool:
     return True
 
 
-@st.cache_resource(show_spinner=False)
-def warm_up() -> None:
-    """Once a server, load torch here and in a worker while the visitor reads the first page."""
-    jobs.warm_up()
-    timer = threading.Timer(_FIRST_PAINT, importlib.import_module, ["hci_core.analysis.training"])
-    timer.daemon = True
-    timer.start()
+@contextmanager
+def libraries(*, needed: bool) -> Iterator[None]:
+    """Draw a page with the slow imports done first or, if it needs none, begun behind it once it is drawn.
+
+    Waiting here also keeps a page from entering torch by another door while the background thread is halfway in.
+    """
+    if needed:
+        _start_worker()
+        with st.spinner("Getting ready…"):
+            importlib.import_module(_SLOW_IMPORT)
+    try:
+        yield
+    finally:
+        _start_worker()
+        _import_behind()
+
+
+_start_worker = cache(jobs.warm_up)
+
+
+@cache
+def _import_behind() -> None:
+    threading.Thread(target=importlib.import_module, args=[_SLOW_IMPORT], daemon=True).start()

@@ -55,7 +55,7 @@ def test_a_file_of_pairs_ranks_a_table_without_a_target(app):
     app.send_file("pairs_file", "pairs.csv", "better,worse\nBrio,Alba\nCedar,Fjord\nDune,Ember\nBrio,Dune\n")
     app.sees("gives 4 pairs")
     app.screenshot("data-pairs")
-    app.train()
+    app.click("train_on_pairs")
     app.sees("too little to learn from")
     score = scores(app)
     assert score["Brio"] > score["Dune"] > score["Ember"] and score["Cedar"] > score["Fjord"]

@@ -36,6 +36,7 @@ def test_a_run_survives_a_page_switch_and_a_refresh_and_stop_keeps_its_model(app
     app.go_to("Train")
     app.page.reload()
     expect(app.widget("live_loss").locator(".js-line").first).to_be_attached()
+    expect(app.widget("optimizer").get_by_role("combobox")).to_have_value("The paper's (Adam, slower)")
     app.screenshot("train-live")
     app.widget("stop_train").locator("button").click()
     app.sees("Training was stopped")
