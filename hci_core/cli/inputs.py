@@ -28,6 +28,9 @@ from hci_core.tables import (
     unfold_choices,
 )
 from hci_core.tables.limits import MAX_BYTES
+from hci_core.tables.pairs import Pair
+
+_FLAGS = {"types": "--type", "empty_marks": "--empty-mark", "day_first": "--day-first and --month-first"}
 
 
 def study_from(arguments: Namespace) -> Study:
@@ -41,7 +44,10 @@ def study_from(arguments: Namespace) -> Study:
         check_table(hierarchy, table)
     if hierarchy.target.column:
         return Study.of(table, hierarchy)
-    pairs, ties = [], []
+    if choices and hierarchy.id is None:
+        hierarchy = replace(hierarchy, id=table.columns[0])  # "Choice 7, option 2"
+    pairs: list[Pair] = []
+    ties: list[Pair] = []
     if arguments.pairs:
         pairs, ties = read_pairs(_told(_read(arguments.pairs, ReadOptions())), table, hierarchy.id)
     return Study.of(table, hierarchy, pairs=[*choices, *pairs], ties=ties)
@@ -111,6 +117,3 @@ def _told(reading: Reading) -> pd.DataFrame:
         flag = note.warning and note.option and _FLAGS.get(note.option, f"--{note.option.replace('_', '-')}")
         tell(f"{'Warning' if note.warning else 'Note'}: {note}" + (f" (See {flag}.)" if flag else ""))
     return reading.table
-
-
-_FLAGS = {"types": "--type", "empty_marks": "--empty-mark", "day_first": "--day-first and --month-first"}

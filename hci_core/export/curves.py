@@ -16,7 +16,7 @@ from hci_core.export.alternative import is_neutral, value_text
 
 _BINS = 30
 _MOST_UPRIGHT = 7  # More levels than this leave no room for counts under their names.
-_BARS_HEIGHT = 0.35  # The share of the chart that the tallest bar of the distribution takes.
+_BARS_HEIGHT = 0.22  # The share of the chart that the tallest bar of the distribution takes.
 
 
 @dataclass(frozen=True)

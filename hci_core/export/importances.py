@@ -55,7 +55,7 @@ def importance_cards(model: HCIModel, effects: pd.Series, stability: Stability |
             note=" ".join(notes),
             bar=weight,
             change=0,  # A mean size has no direction, so it gets no arrow.
-            change_text=f"±{style.points(effects[node], decimals=1)}",
+            change_text=f"{style.points(effects[node], decimals=1)} pts",
         )
     return found
 
@@ -64,8 +64,8 @@ def tree_caption(table: pd.DataFrame, stability: Stability | None = None) -> str
     sampled = f" (over {_SAMPLE:,} of its rows)" * (len(table) > _SAMPLE)
     refits = f" In brackets: where {LEVEL:.0%} of {stability.refits} refits fall." if stability else ""
     return (
-        "The percentage is importance: how much it can matter across the range shown. ± is how many points it moves a "
-        f"score on average in this table{sampled}.{refits}"
+        "The percentage is importance: how much it can matter across the range shown. The points are how far it "
+        f"moves a score on average in this table{sampled}.{refits}"
     )
 
 
@@ -125,8 +125,11 @@ def chosen_shapes(model: HCIModel) -> dict[str, str]:
 
 def shapes_sentence(model: HCIModel) -> str:
     """Empty if no shape was chosen."""
+    shapes, label = chosen_shapes(model), model.hierarchy_.label
     said = [
-        f"{model.hierarchy_.label(name)}: {shape}" + (f", {turn_text(model, name)}" if name in model.positions_ else "")
-        for name, shape in chosen_shapes(model).items()
+        f"a {shapes[name]} for {label(name)} ({turn_text(model, name)})" for name in model.positions_ if name in shapes
     ]
-    return f"Shapes chosen from the data. {'; '.join(said)}." if said else ""
+    for direction in ("increasing", "decreasing"):
+        if names := [label(name) for name, shape in shapes.items() if shape == direction]:
+            said.append(f"{direction} for {style.listing(names, most=8)}")
+    return f"Shapes chosen from the data: {'; '.join(said)}." if said else ""

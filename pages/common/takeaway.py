@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from hci_core.analysis.checkup import check_up
+from hci_core.analysis.comparison_result import Comparison
 from hci_core.analysis.scoring import Ranking
 from hci_core.export import report, results
 from hci_core.export.spreadsheet import CSV_TYPE, MAX_SHEET_ROWS, WORKBOOK_TYPE
+from hci_core.projects import comparing
 from hci_core.projects.runs import OpenRun
 from pages.common.stability import stability_of
 from pages.common.text import caption
@@ -21,6 +23,7 @@ def show(shown: OpenRun, *, chosen: Sequence[int] = (), against: str = "typical"
     """`chosen` are the positions of the rows that the report explains unless the user picks others."""
     ranking = shown.cached("ranking", lambda: Ranking(shown.model, shown.table))
     first = list(dict.fromkeys(chosen)) or ranking.order[:3].tolist()
+    buttons = st.container(horizontal=True)  # Above the list, which would cover them when it opens.
     picked = st.container(key="takeaway_choice").multiselect(
         "Alternatives to explain in the report",
         list(dict.fromkeys([*first, *ranking.order[:_MOST_OFFERED].tolist()])),
@@ -34,7 +37,7 @@ def show(shown: OpenRun, *, chosen: Sequence[int] = (), against: str = "typical"
         caption(f"The best {_MOST_OFFERED:,} are listed. To add another, open it on the Explain page.")
     stability = stability_of(shown)
     stem = re.sub(r"\W+", "-", shown.project.name).strip("-").lower()[:60] or "model"
-    with st.container(horizontal=True):
+    with buttons:
         _button(
             "Report",
             "report",
@@ -96,6 +99,14 @@ def _report(shown: OpenRun, ranking: Ranking, picked: list[int], against: str) -
         chosen=picked,
         against=against,
         held_out=shown.held_out,
+        comparison=_comparison(shown),
         stability=stability,
         findings=shown.cached(("check-up", bool(stability)), lambda: check_up(shown.study, shown.model, stability)),
     ).encode()
+
+
+def _comparison(shown: OpenRun) -> Comparison | None:
+    """The project's comparison, if it was made on this run's table, tree and evidence."""
+    attached = shown.project.attachment(comparing.COMPARISON)
+    is_about_it = attached and attached.fingerprint == shown.run.inputs.fingerprint
+    return comparing.comparison_of(shown.project) if is_about_it else None
