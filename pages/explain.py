@@ -11,7 +11,6 @@ with st.container(gap=None):  # A projector has no height to spare.
         title("Explain")
     with st.container():  # Always there, so that a notice moves no widget and resets none.
         opened = need_run()
-
-    from pages.common.explain_page.questions import ask  # Loads torch, which a page without a model does not need.
-
+        with st.spinner("Loading the model…"):  # A page without a model does not need torch.
+            from pages.common.explain_page.questions import ask
     ask(opened, header)

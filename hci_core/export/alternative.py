@@ -80,7 +80,7 @@ def outcome(alternative: Alternative) -> str:
     """'Verdict: predicted good, actually very good.' For a stated model, that it is one."""
     model, predicted = alternative.model, prediction_text(alternative)
     if model.kind == "stated":
-        return "This score is stated, not learned: it follows the weights and curves in the hierarchy."
+        return "This score is stated, not learned: it follows the hierarchy's weights."
     parts = [f"predicted {predicted}"] if predicted else []
     if alternative.actual is not None:
         parts.append(f"actually {style.value(alternative.actual, model.hierarchy_.target.unit)}")

@@ -91,8 +91,8 @@ def standing(alternative: Alternative, scores: np.ndarray, other: Alternative | 
     places = np.linspace(0, 1, len(ticks))
     along = partial(np.interp, xp=ticks, fp=places)
     counts, edges = np.histogram(along(scores), bins=48, range=(0, 1))
-    margin = {"l": 8, "r": 8, "t": 20 if classes else 0, "b": 4}
-    chart = style.figure(height=80 + margin["t"], showlegend=False, bargap=0.12, margin=margin)
+    margin = {"l": 8, "r": 8, "t": 20 if classes else 0, "b": 32}
+    chart = style.figure(height=88 + margin["t"], showlegend=False, bargap=0.12, margin=margin)
     heights = 0.55 * np.sqrt(counts / max(counts.max(), 1))  # Roots keep a thin tail visible beside one tall bar.
     spread = style.tint(style.NEUTRAL, 0.35)
     chart.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, marker_color=spread, hoverinfo="skip")
@@ -114,6 +114,7 @@ def standing(alternative: Alternative, scores: np.ndarray, other: Alternative | 
     every = -(-len(ticks) // 11)
     labels = [score_text(tick).removesuffix(".0") for tick in ticks[::every]]
     chart.update_xaxes(range=[-0.05, 1.05], tickvals=places[::every], ticktext=labels, fixedrange=True)
+    chart.update_xaxes(showline=True, linecolor=style.GRID, automargin=False)
     return chart.update_yaxes(visible=False, range=[0, 1], fixedrange=True)
 
 

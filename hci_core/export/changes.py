@@ -130,7 +130,7 @@ def steps_chart(model: HCIModel, steps: list[Step]) -> go.Figure:
     chart.add_bar(y=[place for place, _ in drawn], x=gains, orientation="h", marker_color=colours, hoverinfo="skip")
     for (place, step), gain in zip(drawn, gains, strict=True):
         to = style.escape(style.shorten(value_text(model, step.criterion, step.after), 12))
-        text = f"to {to} <b>{amount(gain, signed=True)}</b>" if telling([step]) else "no effect"
+        text = f"to {to}: <b>{amount(gain, signed=True)}</b>" if telling([step]) else "no effect"
         side = "right" if gain < 0 and telling([step]) else "left"
         chart.add_annotation(x=gain, y=place, text=text, showarrow=False, xanchor=side, font_size=13)
     low, high = gains.min(initial=0), gains.max(initial=0)

@@ -26,8 +26,9 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
             label_visibility="collapsed",
             width=340,
         )
-    sensitivity = focus.opened.cached(("sensitivity", node), lambda: Sensitivity(focus.ranking, node))
-    reigns = focus.opened.cached(("reigns", node), sensitivity.reigns)
+    with st.container(), st.spinner("Moving the importance…"):
+        sensitivity = focus.opened.cached(("sensitivity", node), lambda: Sensitivity(focus.ranking, node))
+        reigns = focus.opened.cached(("reigns", node), sensitivity.reigns)
     sentence(standings.leaders_sentence(sensitivity, reigns), lead=True)
     left, right = st.columns([7, 5], gap="large")
     with right:

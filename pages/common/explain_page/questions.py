@@ -18,7 +18,7 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
     with header:
         choice = st.container(horizontal=True, width="content")
         tools = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right")
-    with st.container():
+    with st.container(), st.spinner("Scoring…"):
         focus = Focus(opened)
     with choice:
         picker(focus.ranking, focus.position, "Alternative", "alternative", focus.choose)

@@ -1,0 +1,189 @@
+"""Each question of the Explain page, on models whose answers can be worked out by hand."""
+
+import io
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from hci_core.projects import runs, store
+from tests.analysis.mixed import EXAMPLES, example, mixed, mixed_tree
+
+ODD = "<b>x</b> ![a](b) $5 to $9"
+SHOPS = f"Name,Taste,Price,Service\nAda,8,4,good\nBo,6,2,poor\nCy,4,6,poor\n{ODD},2,,good\n"
+SHOPS_TREE = """
+tree: {Shop: [{Offer: [Taste, Price]}, Service]}
+criteria:
+  Taste: {shape: increasing, range: [0, 10]}
+  Price: {shape: decreasing, range: [0, 10], unit: €}
+  Service: {levels: [poor, good]}
+groups: {Shop: {weights: {Offer: 4, Service: 1}}}
+id: Name
+"""
+
+
+def opened(app, content, tree, model=None, **parameters):
+    from hci_core import stated_model
+
+    project = store.create("table.csv", content.encode(), hierarchy_text=tree)
+    runs.keep(project, model or stated_model(project.hierarchy, project.table), project.inputs, {})
+    app.visit("explain", ws=project.id, **parameters)
+    return app
+
+
+@pytest.fixture
+def shops(app):
+    """The score is 4 × Taste + 4 × (10 − Price), and 20 more for good service: Ada 76, Bo 56, Cy 32."""
+    return opened(app, SHOPS, SHOPS_TREE, alternative="Bo")
+
+
+def card(app, label):
+    return app.page.locator(".hci-card").filter(has=app.page.get_by_text(label, exact=True), visible=True)
+
+
+def click_mark(app, mark):
+    """Plotly and the table draw under a layer that takes the clicks."""
+    box = mark.bounding_box()
+    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=60)
+
+
+def enter(app, label, text):
+    app.main.get_by_role("spinbutton", name=label).fill(text)
+    app.page.keyboard.press("Enter")
+    app.idle()
+
+
+def test_drilling_down_reaches_a_curve_and_the_url_keeps_the_place(app):
+    content, tree = ((EXAMPLES / f"cars.{suffix}").read_text(encoding="utf-8") for suffix in ("csv", "yaml"))
+    cars = example("cars")
+    opened(app, content, tree, cars.model, alternative="Car 1101")
+    app.sees(f"Car 1101 scores {100 * cars.scores[1100]:.1f} out of 100")
+    app.sees(f"predicted {cars.model.predict(cars.table)[1100]}, actually unacceptable")
+    for shown in (app.widget("explain_tree"), app.widget("waterfall_0")):
+        expect(shown).to_be_in_viewport(ratio=1)
+    app.screenshot("explain_why")
+    card(app, "Technical").click()
+    app.sees("Technical in all")
+    app.idle()
+    click_mark(app, app.widget("waterfall_4").locator(".point").nth(1))
+    app.sees("Safety (high) scores 100 on its curve")
+    app.refresh()
+    assert (app.parameters["alternative"], app.parameters["node"]) == ("Car 1101", "Safety")
+    expect(app.widget("curve")).to_contain_text("Car 1101")
+    app.screenshot("explain_curve")
+    app.click("up_0")
+    app.go_to("Data")
+    app.go_to("Explain")
+    assert (app.parameters["alternative"], app.parameters["node"]) == ("Car 1101", "Car")
+
+
+def test_the_reference_the_ranking_and_an_incomplete_row_with_an_odd_name(shops):
+    shops.sees("This score is stated, not learned")
+    shops.choose("against", "Against worst possible")
+    expect(card(shops, "Price")).to_contain_text("+32.0")
+    shops.click("alternative_ranking")
+    shops.fill("alternative_search", "cy")
+    table = shops.widget("alternative_table").bounding_box()
+    shops.screenshot("explain_ranking")
+    shops.page.mouse.click(table["x"] + 120, table["y"] + 52, delay=60)
+    shops.sees("Cy scores 32.0 out of 100, 4th of 4.")
+    shops.idle()
+    shops.choose("alternative", f"3. {ODD} (incomplete)")
+    shops.sees(f"{ODD} scores 52.0")
+    shops.sees("its score lies between 28.0 and 68.0")
+    expect(shops.widget("waterfall_0")).to_contain_text(ODD)
+    assert shops.parameters["alternative"] == ODD
+    shops.visit("explain", ws=shops.parameters["ws"], alternative="Nobody", node="Nothing")
+    shops.sees("No alternative is called")
+    shops.sees("Ada scores 76.0")
+
+
+def test_a_rival_and_what_if(shops):
+    shops.tab("Why not another?")
+    shops.sees("Ada scores 20.0 points above Bo, mainly through Service and Taste. Bo is ahead on Price.")
+    shops.choose("rival", "4. Cy")
+    shops.sees("Bo is at least as good on every criterion.")
+    expect(card(shops, "Price")).to_contain_text("€2 vs €6")
+    shops.tab("What if?")
+    enter(shops, "Taste", "10")
+    shops.sees("Changing Taste from 6 to 10 takes Bo to 72.0, 2nd of 4.")
+    enter(shops, "Price", "0")
+    shops.sees("takes Bo to 80.0, 1st of 4.")
+    expect(card(shops, "Offer")).to_contain_text("+24.0")
+    shops.screenshot("explain_what_if")
+    shops.click("reset")
+    shops.sees("Bo scores 56.0, 2nd of 4.")
+    shops.main.get_by_text("Make one up").click()
+    shops.sees("Fill in the values")
+    enter(shops, "Taste", "0")
+    shops.sees("would score 34.0, 4th of 5.")
+
+
+def test_advice_trade_offs_and_importance(shops):
+    shops.tab("What should it improve?")
+    shops.sees("The step that helps most is Service from poor to good: +20.0 points.")
+    enter(shops, "Score", "75")
+    shops.sees("For Bo to reach a score of 75.0, change Service from poor to good.")
+    shops.choose("locked", "Service")
+    shops.page.keyboard.press("Escape")
+    shops.sees("Scored again with these changes: 76.0")
+    shops.screenshot("explain_advice")
+    enter(shops, "Score", "90")
+    shops.sees("With those criteria locked, it gets no further than 80.0")
+    shops.main.get_by_text("A rival").click()
+    shops.sees("For Bo to pass Ada, change Taste")
+    shops.tab("What is it worth?")
+    shops.choose("step_1_1", "Step: Taste from 6 to 5")
+    shops.sees("lowers the score by 4.0 points. Changing Price from €2 to €1 offsets that.")
+    shops.tab("What if this mattered more?")
+    shops.sees("Offer has 80% of the importance in Shop, and Ada leads. Nothing overtakes it")
+    shops.choose("weighed", "Importance of Price")
+    shops.sees("Raised to 82%, Bo takes over.")
+    shops.widget("share_1_2").get_by_role("slider").press("End")
+    expect(shops.widget("leaders").get_by_role("row").nth(1)).to_contain_text("Bo")
+    shops.screenshot("explain_importance")
+
+
+def test_a_new_file_is_scored_explained_and_downloaded(shops):
+    shops.tab("And these new ones?")
+    shops.send_file("newcomers", "new.csv", "Name,Taste,Cost\nDi,5,3\nEd,4,4\n")
+    shops.sees(re.compile(r"lacks the columns .Price. and .Service."))
+    shops.send_file("newcomers", "new.csv", "Name,Taste,Price,Service\nDi,5,3,so-so\n=1+1,14,1,good\n")
+    shops.sees("The highest is =1+1 with 96.0")
+    shops.sees(re.compile(r"never saw .so-so."))
+    shops.sees("Taste: 1 value beyond the model's range of 0 to 10")
+    shops.sees("=1+1 scores 96.0 out of 100, 1st of 5.")
+    shops.screenshot("explain_new")
+    scores = pd.read_csv(io.BytesIO(shops.download("newcomers_scores")))
+    assert scores[["id", "rank"]].to_dict("list") == {"id": ["Di", "'=1+1"], "rank": [2, 1]}
+    shops.tab("Can I take it with me?")
+    assert "Bo scores 56.0" in shops.download("download_report").decode()
+
+
+def test_every_question_is_answered_for_every_kind_of_criterion_without_judging_a_risk(app):
+    ranking = mixed("neither")
+    opened(app, ranking.table.to_csv(index=False), mixed_tree("neither"), ranking.model, alternative="Site 1")
+    app.main.get_by_text("In kg").click()
+    app.sees("effect on value against")
+    for label in app.page.get_by_role("tab").all_inner_texts():
+        app.tab(label)
+        expect(app.page.locator(".lens-lead").filter(visible=True)).to_have_count(1)
+        assert not re.search(r"(?i)strength|weakness|improve", app.main.inner_text())
+    app.tab("What would change it?")
+    enter(app, "Score", "1")
+    app.sees(re.compile("For Site 1 to reach a score of 1.0, change|Site 1 cannot reach"))
+
+
+def test_refits_tell_how_often_one_wins_and_how_far_its_rank_moves(app):
+    rows = "".join(f"R{i},{i},{(7 * i) % 11},{2 * i + (7 * i) % 11 + i % 3}\n" for i in range(20))
+    tree = "tree: {All: [a, b]}\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\ntarget: {column: y}\nid: n"
+    project = store.create("table.csv", f"n,a,b,y\n{rows}".encode(), hierarchy_text=tree)
+    runs.keep(project, project.study().fit(utilities="linear"), project.inputs, {})
+    app.visit("explain", ws=project.id, alternative="R17")
+    app.tab("Why not another?")
+    app.choose("rival", "20. R0")
+    app.click("start_stability")
+    app.sees(re.compile(r"R17 is ahead in 100% of \d+ refits"))
+    app.tab("Why this score?")
+    app.sees(re.compile(r"its rank (is|lies between) [12]\b"))
