@@ -8,6 +8,7 @@ from pages.common.hierarchy_page.editor import error_notice, file_menu
 from pages.common.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, Edits
 from pages.common.hierarchy_page.panel import panel
 from pages.common.session import need_project
+from pages.common.suggestion import offer_suggestion
 from pages.common.text import caption, title
 from pages.common.tree import show_tree
 
@@ -29,6 +30,7 @@ with side:
 with tools, st.container(horizontal=True, horizontal_alignment="right"):
     st.button("Undo", key="undo", icon=":material/undo:", on_click=edits.undo, disabled=not edits.can_undo)
     file_menu(edits)
+    offer_suggestion(edits.project)
     if not error and tab != GUIDE_TAB:
         navigation.next_step("train", "Build the model" if edits.project.inputs.source == "stated" else "Train")
 

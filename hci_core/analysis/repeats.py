@@ -42,9 +42,9 @@ def repeat(
                 stopped = bool(heard and heard(results))
 
     if n_jobs is None and joblib.parallel.get_active_backend()[1] is None and joblib.effective_n_jobs(None) == 1:
-        started = time.monotonic()
+        started = time.thread_time()  # Not the clock: on a busy computer, more workers would not help.
         take(map(work, islice(waiting, 1)))
-        worth = int((time.monotonic() - started) * (count - 1) / (2 * _WORKER_START))
+        worth = int((time.thread_time() - started) * (count - 1) / (2 * _WORKER_START))
         n_jobs = max(1, min(worth, joblib.cpu_count()))
     if not stopped:
         tasks = (joblib.delayed(work)(item) for item in takewhile(lambda _: not stopped, waiting))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 200
 
 
-def trust_tab(project: Project) -> None:
+def trust_tab(_: Project) -> None:
     opened = need_run()
     left, right = st.columns(2, gap="large")
     with left:
