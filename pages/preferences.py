@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from hci_core.analysis.dominance import is_directed
 from hci_core.analysis.questions import Pair
 from hci_core.export import settling
 from hci_core.export.style import count, listing
@@ -32,14 +31,11 @@ def open_sitting(key: tuple[str | None, ...], _project: Project) -> Sitting:
 def ask_for_directions(project: Project) -> None:
     """Ends the page while directions are missing, unless the user has chosen to go on without them."""
     tree = project.hierarchy
-    missing = [tree.label(name) for name, criterion in tree.criteria.items() if not is_directed(criterion)]
+    missing = [tree.label(name) for name, said in tree.criteria.items() if said.shape == "auto" and not said.points]
     if not missing or project.answers or st.session_state.get("without_directions"):
         return
     text.sentence(f"First, say which way is better for {listing(missing)}.", lead=True)
-    text.sentence(
-        "Otherwise many of your answers go on teaching the model what you could simply tell it, such as that a lower "
-        "price is better, and you may be asked about pairs whose answer is obvious."
-    )
+    text.sentence("Then no answer is spent on teaching the model that, say, a lower price is better.")
     with st.container(horizontal=True):
         if st.button("State the directions", key="state_directions", type="primary"):
             st.session_state[TAB] = CONTROLS_TAB if tree.target.column else GUIDE_TAB
@@ -129,7 +125,13 @@ def show_ranking(sitting: Sitting, n_conflicts: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if "pairs" not in project.sources:
             link("train", "Build the model without answers")
-        elif st.button("Explain this ranking", key="explain", icon=":material/arrow_forward:", icon_position="right"):
+        elif st.button(
+            "Explain this ranking",
+            key="explain",
+            type="secondary" if sitting.question(project.answers) else "primary",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+        ):
             sitting.publish()
             go_to("explain")
         if n_conflicts:

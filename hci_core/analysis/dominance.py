@@ -13,11 +13,6 @@ from hci_core.hierarchy import Criterion, Hierarchy
 _EMPTY = np.inf  # Stands for an empty cell among the values, so that two of them are equal.
 
 
-def is_directed(criterion: Criterion) -> bool:
-    """Whether the hierarchy says, of any two values, which is better. A peak's position is unknown without points."""
-    return bool(criterion.points) or criterion.shape in ("increasing", "decreasing")
-
-
 @dataclass(frozen=True)
 class Standing:
     """How good each cell is known to be: from `low` to `high`, where only order matters. All (criteria, rows)."""
@@ -53,9 +48,9 @@ def _cells(criterion: Criterion, scale: Scale, values: np.ndarray) -> tuple[np.n
     if criterion.points:
         places, heights = zip(*sorted((scale.encode_text(at), height) for at, height in criterion.points), strict=True)
         low = high = np.interp(values, places, heights)
-    elif is_directed(criterion):
+    elif criterion.shape in ("increasing", "decreasing"):
         low = high = values if criterion.shape == "increasing" else 1 - values
-    else:
+    else:  # Even of a peak, nothing is known until its points say where it lies.
         low, high = np.zeros(len(values)), np.ones(len(values))
     best_if_empty = 0 if criterion.missing == "worst" else 1
     return np.where(empty, _EMPTY, values), np.where(empty, 0, low), np.where(empty, best_if_empty, high)

@@ -42,6 +42,7 @@ def settling_figure(steps: Steps, names: pd.Series, *, height: int = 330) -> go.
     ranks, scores = leader_ranks(steps), steps[max(steps)]
     below = len(ranks) + 1
     chart = style.figure(height=height, x_title="Answers given", showlegend=False, margin_t=4)
+    colours = dict(zip(sorted(ranks.index), style.SERIES, strict=False))  # By row, so that a move changes none.
     labels = []
     for place, (row, path) in reversed(list(enumerate(ranks.iterrows(), 1))):
         heights = [place if rank == path.iloc[-1] else min(rank, below) for rank in path]  # Ties get a lane each.
@@ -49,7 +50,7 @@ def settling_figure(steps: Steps, names: pd.Series, *, height: int = 330) -> go.
             x=list(steps),
             y=heights,
             mode="lines+markers",
-            line={"color": style.SERIES[place - 1], "width": 3.5 if place == 1 else 2},
+            line={"color": colours[row], "width": 3.5 if place == 1 else 2},
             marker_size=[5] * (len(steps) - 1) + [11],
             text=[f"{style.escape(names[row])}: rank {rank:,}" for rank in path],
             hoverinfo="text",

@@ -19,7 +19,7 @@ class Sitting:
     """The questions on one table and hierarchy. It remembers recent fits, so a rerun or an undo costs nothing."""
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self._key = project, sitting_key(project)
         self._inputs = replace(project.inputs, source="pairs")
         self.interview = Interview(*evidence.table_and_tree(project.folder, self._inputs))
         self.belief = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._belief)
@@ -61,7 +61,8 @@ class Sitting:
                 if earlier and not project.changes_since(earlier[-1]):
                     project.show(earlier.pop().id)
                 else:
-                    model = self.belief(given(project.answers)).model
+                    current = self if sitting_key(project) == self._key else Sitting(project)  # Edited in another tab.
+                    model = current.belief(given(project.answers)).model
                     runs.keep(project, model, project.inputs, runs.DEFAULT_SETTINGS, name=RUN_NAME)
             for run in earlier:
                 project.delete_run(run.id)

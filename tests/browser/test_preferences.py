@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from hci_core.projects import answers, runs, store
+from hci_core.projects import answers, examples, runs, store
 from pages.common.hierarchy_page.scale import DIRECTIONS
 
 SUPPLIERS = {
@@ -132,3 +132,11 @@ def test_a_pair_of_ones_own_is_learned_from_in_place_of_the_target(app):
     app.click("verdict_worse")
     assert answers.pair_of(*app.project.answers) == (0, 4)
     assert app.project.shown.inputs.source == "pairs"
+
+
+def test_stated_weights_are_said_to_hold_and_the_buttons_stay_in_view(app):
+    app.visit("preferences", ws=examples.examples()["houses"].create().id)
+    app.sees("The weights stated for House, Comfort and Location hold")
+    app.click("verdict_better")
+    app.screenshot("preferences_houses")
+    expect(app.widget("verdict_equal")).to_be_in_viewport(ratio=1)

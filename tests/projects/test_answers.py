@@ -45,6 +45,14 @@ def test_a_renamed_run_is_kept_and_shown_again_when_no_answer_is_left():
     assert (project.shown.name, len(project.runs), project.inputs.source) == ("Monday", 1, "target")
 
 
+def test_an_answer_is_learned_under_the_hierarchy_of_the_moment():
+    project = project_of()
+    sitting = answers.Sitting(project)
+    project.set_hierarchy(TREE.replace("increasing", "decreasing"))
+    say(sitting, 0, 1, "better")
+    assert runs.OpenRun(project, project.shown).model.shapes_ == {"a": "decreasing", "b": "decreasing"}
+
+
 def test_a_second_answer_about_a_pair_replaces_the_first():
     project = project_of()
     answers.record(project, 0, 1, "better")

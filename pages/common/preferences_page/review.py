@@ -49,7 +49,7 @@ def show_answers(sitting: Sitting) -> None:
     text.heading("All your answers")
     with st.container(horizontal=True, vertical_alignment="center"):
         labels = {f"{number}. {_said(sitting, answer)}": answer for number, answer in enumerate(said, 1)}
-        chosen = st.selectbox("Answer", list(labels)[::-1], key="past_answer", label_visibility="collapsed")
+        chosen = st.selectbox("Answer", list(labels)[::-1], key=f"past_{len(said)}", label_visibility="collapsed")
         _take_back(sitting, labels[chosen], "chosen")
         st.download_button(
             "Download",
