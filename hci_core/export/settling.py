@@ -43,7 +43,7 @@ def settling_figure(steps: Steps, names: pd.Series, *, height: int = 330) -> go.
     below = len(ranks) + 1
     chart = style.figure(height=height, x_title="Answers given", showlegend=False, margin_t=4)
     colours = dict(zip(sorted(ranks.index), style.SERIES, strict=False))  # By row, so that a move changes none.
-    labels = []
+    labels: list[str] = []
     for place, (row, path) in reversed(list(enumerate(ranks.iterrows(), 1))):
         heights = [place if rank == path.iloc[-1] else min(rank, below) for rank in path]  # Ties get a lane each.
         chart.add_scatter(
