@@ -14,14 +14,14 @@ from threadpoolctl import threadpool_limits
 Job = tuple[Any, ...]  # Plain values: they are both the arguments and the key of the stored result.
 
 
-def parser(description: str | None, *, needs_data: bool = True) -> argparse.ArgumentParser:
+def parser(description: str | None, *, needs_data: bool = True, resumes: bool = True) -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser(description=description)
     if needs_data:
         flags.add_argument("data", type=Path, help="the folder with the tables, as NAME.csv and NAME.yaml")
-    flags.add_argument(
-        "--results", type=Path, default=Path(__file__).parent / "results", help="delete it to start anew"
-    )
-    flags.add_argument("--jobs", type=int, default=-1, help="worker processes (default: all cores)")
+    if resumes:
+        results = Path(__file__).parent / "results"
+        flags.add_argument("--results", type=Path, default=results, help="delete this folder to start anew")
+        flags.add_argument("--jobs", type=int, default=-1, help="worker processes (default: all cores)")
     return flags
 
 
@@ -39,7 +39,8 @@ def run(function: Callable[..., Any], jobs: Iterable[Job], options: argparse.Nam
         for count, (job, result) in enumerate(workers(delayed(_one)(function, shared, job) for job in left), 1):
             done[job] = result
             file.write(json.dumps([job, result]) + "\n")
-            print(f"\r{function.__name__}: {count} of {len(left)}", end="\n" * (count == len(left)), file=sys.stderr)
+            if count % max(1, len(left) // 20) == 0:
+                print(f"{function.__name__}: {count} of {len(left)}", file=sys.stderr)
     return {job: done[job] for job in wanted}
 
 

@@ -50,7 +50,7 @@ class HCIModel(BaseEstimator):
         return tags
 
     def __getattr__(self, name: str) -> Any:
-        if name in ("hierarchy_", "scales_", "network_", "typical_", "outcome_", "link_"):
+        if name.endswith("_") and not name.startswith("_") and "network_" not in vars(self):
             raise NotFittedError("This model is not fitted yet. Call fit first.")
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 

@@ -198,13 +198,12 @@ def range_without_strays(values: np.ndarray) -> tuple[float, float]:
 
 def _highest_ordinary(ordered: np.ndarray) -> float:
     """A jump is far only against the column's own tail: the longer that is, the larger a jump may be."""
-    if len(ordered) >= 12:
-        for strays in range(min(max(len(ordered) // 100, 1), 10), 0, -1):
-            if ordered[-strays] / 2 - ordered[0] / 2 < 2 * (ordered[-strays - 1] / 2 - ordered[0] / 2):
-                continue
-            rest = np.unique(ordered[:-strays]) / 2
+    eighths, median = ordered / 8, ordered[len(ordered) // 2] / 8  # Eighths cannot overflow below.
+    for strays in range(min(max(len(ordered) // 100, 1), 10) if len(ordered) >= 12 else 0, 0, -1):
+        if eighths[-strays] - median > 2 * (eighths[-strays - 1] - median):
+            rest = np.unique(eighths[:-strays])
             middle, upper = np.quantile(rest, [0.5, 0.75])
             tail = rest[-1] - middle
-            if len(rest) > 2 and (ordered[-strays] / 2 - middle) / max(5, (tail / (upper - middle)) ** 1.25) > tail:
+            if len(rest) > 2 and (eighths[-strays] - middle) / max(5, (tail / (upper - middle)) ** 1.25) > tail:
                 return float(ordered[-strays - 1])
     return float(ordered[-1])

@@ -22,6 +22,7 @@ _TURNING = {"peak": 1, "valley": -1}
 _CLEAR = 2.0  # A gain in log-likelihood below this is no reason to change a direction.
 _REVERSAL = 0.12  # A peak's shorter side must fall by this share of its longer one, and by `_NOTICEABLE` in score.
 _NOTICEABLE = 0.012
+_PER_PARAMETER = 2.0  # The log-likelihood that each further bump in a mixture must gain.
 _RARE = 5  # Rows, below which a level cannot be the best or the worst.
 
 
@@ -78,6 +79,11 @@ class _Curve:
         weights, norm = nnls(self.design @ basis, self.target, maxiter=50 * basis.shape[1])
         return 0.5 * norm**2, weights
 
+    def losses_alone(self, basis: np.ndarray) -> np.ndarray:
+        """The loss of each curve of `basis` on its own, at its best positive size."""
+        fitted = self.design @ basis
+        return 0.5 * (self.target @ self.target - (self.target @ fitted).clip(min=0) ** 2 / (fitted**2).sum(0).clip(1e-300))
+
     def signed(self, signs: np.ndarray) -> tuple[float, np.ndarray]:
         """The best curve whose steps have these signs, and the steps' sizes."""
         return self.fit(np.diag(signs * np.ones(len(self.target))))
@@ -93,7 +99,7 @@ class _Additive:
         scores, link, utilities, slopes = fit
         self.knots, blocks, priors = [], [], []
         for leaf, values, slope in zip(leaves.values(), inputs, slopes, strict=True):
-            count = int(np.clip(len(values) ** 0.45, 4, 24))
+            count = int(np.clip(len(values) ** 0.52, 4, 32))
             points = np.linspace(0, 1, leaf.levels) if leaf.levels > 1 else knots(values, count)
             ramps = ((values - points[:-1, None]) / np.diff(points).clip(min=1e-12)[:, None]).clip(0, 1)
             reach = slope + 0.05 / len(inputs)  # A criterion that now has no weight is tried as a plain addition.
@@ -180,21 +186,25 @@ def _turning_loss(curve: _Curve, sign: int, values: np.ndarray) -> float:
 def _turn(curve: _Curve, sign: int, leaf: Leaf) -> tuple[float, np.ndarray]:
     """Where the curve turns, and its two ends' heights as a peak.
 
-    A free curve has a flat top that locates the turn poorly. So the position is averaged over simple bumps, with and
-    without symmetry, each weighed by its likelihood and its number of parameters.
+    A free curve has a flat top that locates the turn poorly. So the position is averaged over simple bumps, alone and
+    mixed freely on each side, each weighed by its likelihood and its number of parameters.
     """
     x = curve.knots
-    few = 2 < len(x) <= 5 or leaf.levels > 2
+    few = 2 < len(x) <= 5 or leaf.levels > 2  # Then the turn is at one of the values.
     positions = x[1:-1] if few else np.interp(np.linspace(0.02, 0.98, 97), np.linspace(0, 1, len(x)), x)
     evidence, ends = [], []
     for position in positions:
-        distance = np.abs(x - position)
-        bumps = [distance, distance**2, *(1 - np.exp(-((distance / width) ** 2)) for width in (0.1, 0.2, 0.35))]
-        falls = np.array(bumps if leaf.sigmoids else bumps[:1]).T
-        sides = np.hstack([falls * (x < position)[:, None], falls * (x > position)[:, None]])
-        fits = [curve.fit(-sign * np.diff(basis, axis=0)) for basis in (falls, sides)]
-        evidence.append(np.logaddexp(*(-loss - 1.5 * np.count_nonzero(weights) for loss, weights in fits)))
-        ends.append(sides[[0, -1]] @ fits[1][1] + 1e-12)
+        left, distance = x < position, np.abs(x - position)
+        relative = distance / np.where(left, position, 1 - position)
+        bells = [1 - np.exp(-((distance / width) ** 2)) for width in (0.1, 0.16, 0.25, 0.4)]
+        bumps = [distance, relative, distance**2, relative**2, 1 - np.cos(np.pi * relative), *bells]
+        falls = np.array(bumps if leaf.sigmoids else bumps[:2]).T
+        sides = np.hstack([falls * left[:, None], falls * ~left[:, None]])
+        loss, weights = curve.fit(-sign * np.diff(sides, axis=0))
+        mixture = -loss - _PER_PARAMETER * max(2, np.count_nonzero(weights))
+        alone = -curve.losses_alone(-sign * np.diff(falls, axis=0)) - _PER_PARAMETER
+        evidence.append(np.logaddexp.reduce([mixture, *alone]))
+        ends.append(sides[[0, -1]] @ weights + 1e-12)
     best = int(np.argmax(evidence))
-    chances = np.exp(evidence - evidence[best]) * np.gradient(positions) if not few else np.eye(len(positions))[best]
+    chances = np.eye(len(positions))[best] if few else np.exp(evidence - evidence[best]) * np.gradient(positions)
     return float(chances @ positions / chances.sum()), 1 - ends[best] / ends[best].max()
