@@ -24,18 +24,17 @@ def page(name: str) -> st.Page:
 
 
 def all_pages() -> list[st.Page]:
-    return [page(name) for name in PAGES if _path(name).exists()]
+    return [page(name) for name in PAGES]
 
 
 def go_to(name: str, **parameters: str) -> NoReturn:
     """Switch page now. `parameters` go in its URL."""
-    st.switch_page(page(name if _path(name).exists() else "train"), query_params=_with_project(parameters))
+    st.switch_page(page(name), query_params=_with_project(parameters))
 
 
 def link(name: str, label: str, **parameters: str) -> None:
     """A quiet link to a page. `parameters` go in its URL."""
-    if _path(name).exists():
-        st.page_link(page(name), label=literal(label), query_params=_with_project(parameters))
+    st.page_link(page(name), label=literal(label), query_params=_with_project(parameters))
 
 
 def next_step(name: str, label: str, **parameters: str) -> None:
