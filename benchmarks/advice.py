@@ -1,4 +1,4 @@
-"""Check the advice against exhaustive search for every car and class, then see how far its proofs reach in large trees."""
+"""Check advice against exhaustive search for every car and class, then see how far it is proven in large trees."""
 
 import argparse
 import time

@@ -61,7 +61,7 @@ class Sensitivity:
         children = self._children(self.group)
         probes = np.column_stack([np.zeros(len(children)), np.ones(len(children)), children])
         is_node = (np.arange(len(children)) == place)[:, None]
-        total = sum(self._integral(self.group, np.where(is_node, end, probes)) for end in (0.0, 1.0))
+        total = np.add(*(self._integral(self.group, np.where(is_node, end, probes)) for end in (0.0, 1.0)))
         span = total[1] - total[0]
         return (total[2:] - total[0]) / span if span > NOTHING else np.delete(children, place, axis=0).mean(axis=0)
 

@@ -83,7 +83,8 @@ def outcome(alternative: Alternative) -> str:
         return "This score is stated, not learned: it follows the hierarchy's weights."
     parts = [f"predicted {predicted}"] if predicted else []
     if alternative.actual is not None:
-        parts.append(f"actually {style.value(alternative.actual, model.hierarchy_.target.unit)}")
+        actual = style.value(alternative.actual, model.hierarchy_.target.unit)
+        parts.append(f"actually {actual}" if predicted else f"{actual} in the table")
     return f"{target_name(model)}: {', '.join(parts)}." if parts else ""
 
 
@@ -99,7 +100,8 @@ def headline(explained: Breakdown) -> str:
     if explained.rival is not None:
         return _duel(explained, explained.rival)
     alternative, neutral = explained.alternative, is_neutral(explained.model)
-    ups, downs = (named_values(alternative, explained.notable(sign)) for sign in (1, -1))
+    lean = -1 if explained.gap < 0 else 1
+    ups, downs = (named_values(alternative, explained.notable(sign), most=1 + (sign == lean)) for sign in (1, -1))
     standing = f"{alternative.name} scores {score_text(alternative.score)} out of 100, {rank_text(alternative)}."
     if explained.against == "worst":
         why = ups and f"It owes most to {ups}."
@@ -108,8 +110,7 @@ def headline(explained: Breakdown) -> str:
     else:
         up, down = ("raised by", "lowered by") if neutral else ("lifted by", "held back by")
         reasons = [f"{verb} {names}" for verb, names in ((up, ups), (down, downs)) if names]
-        reasons = reasons if explained.gap >= 0 else reasons[::-1]
-        why = f"It is {', but '.join(reasons)}." if reasons else "Nothing sets it far from the typical alternative."
+        why = f"It is {', but '.join(reasons[::lean])}." if reasons else "Nothing sets it far from a typical one."
     return f"{standing} {why}".strip()
 
 

@@ -67,7 +67,7 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
 def _floating_bars(
     chart: go.Figure, starts: np.ndarray, ends: np.ndarray, texts: list[str], colours: list[str], places: list[int]
 ) -> None:
-    rows, rights = np.arange(len(starts)), np.maximum(starts, ends)
+    rows, rights = list(range(len(starts))), np.maximum(starts, ends)
     steady = {"selected_marker_opacity": 1, "unselected_marker_opacity": 1, "hoverinfo": "none"}
     chart.add_bar(
         y=rows, base=starts, x=ends - starts, orientation="h", marker_color=colours, customdata=places, **steady

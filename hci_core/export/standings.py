@@ -32,7 +32,8 @@ def ranking_table(ranking: Ranking, positions: np.ndarray) -> pd.DataFrame:
         "Alternative": ranking.names.iloc[positions].tolist(),
         "Score": [*map(POINTS.level, scores)],
     }
-    texts = {"Predicted": [predicted_text(ranking.model, score) for score in scores], "Note": marks(ranking, positions)}
+    predicted = [predicted_text(ranking.model, score) or "" for score in scores]
+    texts = {"Predicted": predicted, "Note": marks(ranking, positions)}
     return pd.DataFrame(columns | {name: cells for name, cells in texts.items() if any(cells)})
 
 

@@ -33,7 +33,7 @@ class Focus:
             notice(f"{error} The first in the ranking is shown instead.", "warning")
         self.alternative = self.ranking.alternative(position)
         self.position = int(position)
-        self.node: str = node if node in self.hierarchy.nodes else self.hierarchy.root
+        self.node: str = node if node and node in self.hierarchy.nodes else self.hierarchy.root
         self.choose(self.position)
         self.select(self.node)
 

@@ -28,7 +28,8 @@ def score(focus: Focus, tools: DeltaGenerator) -> None:
     explained = breakdown(focus.alternative, against)
     answer(focus, explained, units)
     if stability := stability_of(focus.opened):
-        caption(words.rank_range_sentence(*stability.ranks.iloc[focus.position], stability.refits))
+        low, high = stability.ranks.iloc[focus.position]
+        caption(words.rank_range_sentence(low, high, stability.refits))
 
 
 def answer(focus: Focus, explained: Breakdown, units: Units = POINTS) -> None:
