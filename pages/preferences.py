@@ -78,7 +78,7 @@ def ask(sitting: Sitting) -> None:
         undo = changing(sitting, Project.undo_answer)
         st.button("Undo", "undo", type="tertiary", icon=":material/undo:", on_click=undo, disabled=not project.answers)
         if pair is not None:
-            skip = guarded(partial(answers.record, project, *pair, "skipped"))
+            skip = guarded(partial(answers.record, project, pair[0], pair[1], "skipped"))
             st.button("Skip", "skip", type="tertiary", icon=":material/skip_next:", on_click=skip)
         pick_a_pair(sitting)
 

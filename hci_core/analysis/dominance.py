@@ -33,7 +33,7 @@ class Standing:
 
     def dominance(self, rows: np.ndarray) -> np.ndarray:
         """(rows, rows): whether one is no worse than another on every criterion. Equal rows dominate each other."""
-        return self.at_least(rows[:, None], rows[None]).all(axis=0)
+        return np.logical_and.reduce(self.at_least(rows[:, None], rows[None]))
 
     def leads(self, first: int, second: int) -> np.ndarray:
         """For each criterion: 1 if `first` is ahead, -1 if `second` is, 0 if they are level, NaN if unknown."""
