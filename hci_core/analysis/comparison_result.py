@@ -28,6 +28,11 @@ class Entry:
     parameters: int = 0
     errors: tuple[float, ...] = ()
 
+    @property
+    def error(self) -> float:
+        """The mean over the splits."""
+        return float(np.mean(self.errors))
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -68,8 +73,8 @@ class Comparison:
         """`difference` is a model's error less the first model's; `low` and `high` are its 95% interval."""
         rows = {}
         for entry in self.entries:
-            gap, errors = self.gap(entry.name, self.entries[0].name), self.errors[entry.name]
-            measured = {"error": errors.mean(), "std": errors.std(), "parameters": entry.parameters}
+            gap = self.gap(entry.name, self.entries[0].name)
+            measured = {"error": entry.error, "std": self.errors[entry.name].std(), "parameters": entry.parameters}
             rows[entry.name] = measured | {key: getattr(gap, key) for key in ("difference", "low", "high", "p_value")}
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
 
@@ -84,7 +89,7 @@ class Comparison:
         """
         differences = (self.errors[first] - self.errors[second]).to_numpy()
         mean, count = float(differences.mean()), len(differences)
-        share = abs(mean) / max(self.errors[first].mean(), self.errors[second].mean()) if mean else 0.0
+        share = abs(mean) / max(self.entry(first).error, self.entry(second).error) if mean else 0.0
         if count < 2:
             return Gap(mean, np.nan, np.nan, np.nan, share, False)
         size = np.abs(differences).max() or 1.0  # Dividing by it keeps the squares of huge errors finite.
@@ -95,7 +100,7 @@ class Comparison:
         return Gap(mean, mean - reach, mean + reach, p_value, float(share), bool(clear))
 
     def _best_first(self, *roles: str) -> list[Entry]:
-        return sorted((entry for entry in self.entries if entry.role in roles), key=lambda entry: sum(entry.errors))
+        return sorted((entry for entry in self.entries if entry.role in roles), key=lambda entry: entry.error)
 
     @property
     def rivals(self) -> tuple[Entry, Entry]:
@@ -129,7 +134,7 @@ class Comparison:
         """What else there is to say, most important first: what readability, and each stated rule, costs."""
         best = self._best_first("tree", "flat")[0]
         found = []
-        if np.mean(best.errors) > (1 - SMALLEST_GAP) * self.trivial_error:
+        if best.error > (1 - SMALLEST_GAP) * self.trivial_error:
             found.append("No Choquet model here does clearly better than ignoring the criteria, so trust none of them.")
         found += [self._readability(box) for box in self._best_first("black box")[:1]]
         found += [self._constraints(entry) for entry in self.entries if entry.role == "unconstrained"]
@@ -171,7 +176,8 @@ class Comparison:
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Comparison":
         entries = tuple(Entry(**entry | {"errors": tuple(entry["errors"])}) for entry in values["entries"])
-        return cls(**values | {"entries": entries, "notes": tuple(values["notes"])})
+        typed: dict[str, Any] = {"entries": entries, "notes": tuple(values["notes"])}
+        return cls(**values | typed)
 
     def __repr__(self) -> str:
         return "\n".join([self.verdict, *self.findings, "", self.summary.to_string()])

@@ -31,9 +31,7 @@ def comparison_table(comparison: Comparison) -> pd.DataFrame:
         mean, low, high = (error_text(comparison.task, x, signed=True) for x in (gap.difference, gap.low, gap.high))
         reading = ("Better" if gap.difference < 0 else "Worse") if gap.clear else "No clear difference"
         against = [mean, "–" if np.isnan(gap.low) else f"{low} to {high}", reading] if entry != first else ["", "", ""]
-        rows.append(
-            [entry.label, error_text(comparison.task, np.mean(entry.errors)), f"{entry.parameters:,}", *against]
-        )
+        rows.append([entry.label, error_text(comparison.task, entry.error), f"{entry.parameters:,}", *against])
     columns = [
         "Model",
         error_name(comparison.task),
@@ -73,7 +71,7 @@ def errors_figure(comparison: Comparison) -> go.Figure:
     """A bar for each model's mean error, and a dot for each split."""
     entries = comparison.entries
     chart = style.figure(height=70 + 38 * len(entries), x_title=f"{error_name(comparison.task)} (lower is better)")
-    means = [float(np.mean(entry.errors)) for entry in entries]
+    means = [entry.error for entry in entries]
     colours = [_colour(comparison, entry) for entry in entries]
     places = list(range(len(entries)))
     chart.add_bar(

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from hci_core.analysis.comparison_result import Comparison
 from hci_core.export.comparison import error_name, error_text
 from hci_core.export.style import count
 from hci_core.hierarchy import Hierarchy
@@ -101,15 +99,11 @@ def _adopt(project: Project, found: KeptSuggestion) -> None:
 
 def _trees(found: KeptSuggestion) -> None:
     comparison = found.comparison
-    errors = ", ".join(f"{entry.label.lower()} {_error(comparison, entry.name)}" for entry in comparison.entries)
+    errors = ", ".join(f"{e.label.lower()} {error_text(comparison.task, e.error)}" for e in comparison.entries)
     unseen = f"{found.judged_on:,} {comparison.held_out} that the search never saw"
     text.caption(f"{error_name(comparison.task)} on {unseen}: {errors}. Lower is better.")
     sides = {"suggested": found.suggested, "current": found.current}
     for column, (name, tree) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
         with column:
-            text.heading(comparison.entry(name).label)
+            st.markdown(f"**{comparison.entry(name).label}**")
             show_tree(tree, key=f"{name}_tree")
-
-
-def _error(comparison: Comparison, name: str) -> str:
-    return error_text(comparison.task, float(np.mean(comparison.entry(name).errors)))

@@ -32,8 +32,8 @@ def test_worker_processes_give_the_same_result():
 def test_a_dask_cluster_can_take_the_fits():
     options = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "processes": False}
     options |= {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}, "worker_dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster, Client(cluster):
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster):
         with joblib.parallel_config(backend="dask"):
             found = comparison()
-        assert cluster.workers[0].state.executed_count >= 3
+        assert sum(worker.state.executed_count for worker in cluster.workers.values()) >= 3
     assert found == comparison(n_jobs=1)

@@ -66,7 +66,7 @@ def test_refits_share_the_range_so_bands_close_at_its_ends(stability):
 def test_a_dominating_row_always_wins_and_a_close_one_sometimes(stability):
     row = pd.Series({"a": 0.5, "b": 0.5, "c": 0.5})
     assert [stability.beats(row + step, row) for step in (0.2, 0, -0.2)] == [1, 0.5, 0]
-    trades = [stability.beats(row + [0.1, 0.1, -loss], row) for loss in np.linspace(0, 0.4, 21)]
+    trades = [stability.beats(row + np.array([0.1, 0.1, -loss]), row) for loss in np.linspace(0, 0.4, 21)]
     assert trades == sorted(trades, reverse=True)
     assert any(0 < share < 1 for share in trades)
 

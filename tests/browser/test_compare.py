@@ -60,6 +60,7 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into(app):
     app.tab("Runs")
     app.choose("kept_run", "Flat")
     app.fill("run_name", HOSTILE)
+    expect(app.widget("kept_run").get_by_role("combobox")).to_have_value(HOSTILE)
     app.screenshot("compare_runs")
     app.tab("Side by side")
     app.sees("of all pairs of alternatives alike")
@@ -90,6 +91,7 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into(app):
 def test_a_suggestion_goes_into_the_editor_and_can_be_undone(app):
     flat = TREE.replace("Product: [quality, design]", "quality\n    - design")
     app.visit("hierarchy", ws=offers(flat).id)
+    app.screenshot("hierarchy_offer")
     app.click("offer_suggestion")
     expect(app.page.get_by_text("the suggested hierarchy is better")).to_be_visible()
     app.idle()

@@ -56,8 +56,8 @@ def _choose(project: Project) -> tuple[Run, Run]:
     is_new, st.session_state["pair_occasion"] = st.session_state.get("pair_occasion") != occasion, occasion
     chosen: list[Run] = []
     for key, default in zip(("first_run", "second_run"), pair, strict=True):
-        if is_new or st.session_state.get(key) not in labels:
-            st.session_state[key] = default.id
+        before = st.session_state.get(key)
+        st.session_state[key] = default.id if is_new or before not in labels else before
         if chosen:
             st.markdown("against", width="content")
         number = st.selectbox(
@@ -111,11 +111,11 @@ def _side_by_side(first: OpenRun, second: OpenRun) -> None:
 
 
 def _mover(name: str, row: int, ranks: list[int], runs: tuple[OpenRun, OpenRun], same_table: bool) -> None:
-    label, *cells = st.columns([3, 2.5, 2.5], vertical_alignment="center", gap="xsmall")
+    label, *cells = st.columns([3, 3, 3], vertical_alignment="center", gap="xsmall")
     label.text(shorten(name, 30))
     for side, (cell, opened, rank) in enumerate(zip(cells, runs, ranks, strict=True)):
         if cell.button(
-            text.literal(f"{shorten(opened.run.name, 12)}: {rank:,}"),
+            text.literal(f"{shorten(opened.run.name, 12)}: rank {rank:,}"),
             key=f"explain_{side}_{row}",
             type="tertiary",
             icon=":material/arrow_forward:",

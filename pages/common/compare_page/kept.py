@@ -42,8 +42,8 @@ def runs_tab(project: Project) -> None:
     labels = run_labels(project)
     rows = [_row(project, project.run(number), label) for number, label in labels.items()]
     st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(38 + 35 * len(rows), 250))
-    if st.session_state.get("kept_run") not in labels:
-        st.session_state["kept_run"] = project.shown.id
+    chosen = st.session_state.get("kept_run")
+    st.session_state["kept_run"] = chosen if chosen in labels else project.shown.id  # Set anew, to show a new name.
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = project.run(st.selectbox("Run", labels, format_func=labels.__getitem__, key="kept_run", width=220))
         st.text_input(

@@ -47,4 +47,5 @@ def _rank_ranges(opened: OpenRun, stability: "Stability") -> pd.DataFrame:
     ranks = ranks_of(opened.node_scores.iloc[:, 0].to_numpy())
     best = np.argsort(ranks, kind="stable")[:_MOST_LISTED]
     ranges = [f"{low:,} to {high:,}" if low < high else f"{low:,}" for low, high in stability.ranks.to_numpy()[best]]
-    return pd.DataFrame({"Rank": ranks[best], "Alternative": opened.names.to_numpy()[best], "Range of ranks": ranges})
+    places = [f"{rank:,}" for rank in ranks[best]]
+    return pd.DataFrame({"Rank": places, "Alternative": opened.names.to_numpy()[best], "Range of ranks": ranges})
