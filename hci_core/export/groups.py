@@ -187,9 +187,14 @@ def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
         across, down = ([wrapped(label, width) for label in labels] for width in (46 // size, 18))
     else:  # Names would collide above narrow columns, so the rows are numbered.
         across = [str(place + 1) for place in places]
-        down = [f"{style.escape(style.shorten(label, 22))} · {n}" for label, n in zip(labels, across, strict=True)]
+        down = [f"{style.escape(_both_ends(label))} · {n}" for label, n in zip(labels, across, strict=True)]
     chart.update_xaxes(tickvals=places, ticktext=across, side="top", tickangle=0, range=[-0.5, size - 0.5])
     return chart.update_yaxes(tickvals=places, ticktext=down, showgrid=False, range=[size - 0.5, -0.5])
+
+
+def _both_ends(label: str) -> str:
+    """Long names of siblings often begin alike."""
+    return label if len(label) <= 26 else f"{style.shorten(label, 15)}{label[-11:]}"
 
 
 def matrix_caption(model: HCIModel, group: str, stability: Stability | None = None) -> str:

@@ -49,10 +49,10 @@ def importance_cards(model: HCIModel, effects: pd.Series, stability: Stability |
     for node, weight in model.importances().items():
         notes = [range_text(model, node)] if node in model.scales_ else []
         if stability and node != model.hierarchy_.root:
-            notes.insert(0, f"({interval_text(stability.importances.loc[node])})")
+            notes.append(f"refits {interval_text(stability.importances.loc[node])}")
         found[node] = Card(
             figure=style.percent(weight if weight > 1e-9 else 0),
-            note=" ".join(notes),
+            note=" · ".join(notes),
             bar=weight,
             change=0,  # A mean size has no direction, so it gets no arrow.
             change_text=f"{style.points(effects[node], decimals=1)} pts",
@@ -62,7 +62,7 @@ def importance_cards(model: HCIModel, effects: pd.Series, stability: Stability |
 
 def tree_caption(table: pd.DataFrame, stability: Stability | None = None) -> str:
     sampled = f" (over {_SAMPLE:,} of its rows)" * (len(table) > _SAMPLE)
-    refits = f" In brackets: where {LEVEL:.0%} of {stability.refits} refits fall." if stability else ""
+    refits = f" The importance lay in its interval in {LEVEL:.0%} of {stability.refits} refits." if stability else ""
     return (
         "The percentage is importance: how much it can matter across the range shown. The points are how far it "
         f"moves a score on average in this table{sampled}.{refits}"
@@ -97,8 +97,9 @@ def importance_figure(model: HCIModel, effects: pd.Series, stability: Stability 
         ends = high.clip(lower=weights)
         texts = [f"{text} ({interval_text(pair)})" for text, *pair in zip(texts, low, high, strict=True)]
         whiskers = {"array": (ends - weights).tolist(), "arrayminus": (weights - low).clip(lower=0).tolist()}
+    blue = style.tint(style.PRIMARY, 0.4 if whiskers else 0.85)
     sides = [
-        (weights, ends, texts, style.tint(style.PRIMARY, 0.85), whiskers and whiskers | {"color": style.NEUTRAL}),
+        (weights, ends, texts, blue, whiskers and whiskers | {"color": style.PRIMARY}),
         (effects[names], effects[names], [style.points(x, decimals=1) for x in effects[names]], style.NEUTRAL, None),
     ]
     for column, (lengths, rights, labels, colour, error) in enumerate(sides, 1):

@@ -19,16 +19,17 @@ from pages.common.tree import show_tree
 
 _NODE = "node"  # In the URL.
 _COLUMNS, _CURVES_A_PAGE = 3, 9
+_MOST_CHECKED_UNASKED = 15  # Criteria. With more, the check-up holds up clicks for seconds.
+_STICKY_DETAIL = """<style>@media (min-width: 641px) {
+[data-testid="stColumn"]:has(.st-key-model_detail) { position: sticky; top: 4.25rem; align-self: flex-start; }
+}</style>"""  # So that it stays in sight beside a long tree.
 
 
 def show(shown: OpenRun) -> None:
-    model = shown.model
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.sentence(importances.headline(model), lead=True)
-        if model.kind == "stated":
-            st.badge("Stated, not learned", icon=":material/edit_note:", color="orange", help=quality.STATED)
-        offer_stability(shown)
-    stability = stability_of(shown)
+    model, stability = shown.model, stability_of(shown)
+    warnings = quality.quality_warnings(model)
+    st.html(_STICKY_DETAIL)
+    _headline(shown, warnings[:1])
     _tree_and_detail(shown, stability)
     with st.container():
         _chosen_shapes(shown)
@@ -43,9 +44,25 @@ def show(shown: OpenRun) -> None:
         if side_by_side.open:
             chart(importances.importance_figure(model, _effects(shown), stability), key="importances")
     with trust:  # Last, as the check-up takes a few fits.
-        for warning in quality.quality_warnings(model):
+        for warning in warnings[1:]:
             text.notice(warning, "warning")
-        show_checkup(shown)
+        if len(model.scales_) <= _MOST_CHECKED_UNASKED or st.toggle("Check the tree against the data", key="checkup"):
+            show_checkup(shown)
+
+
+def _headline(shown: OpenRun, gravest: list[str]) -> None:
+    """The gravest warning stands here, since it may undo all that follows."""
+    lead, side = st.columns([3, 1], vertical_alignment="center")
+    with side, st.container(horizontal_alignment="right"):
+        if shown.model.kind == "stated":
+            st.badge("Stated, not learned", icon=":material/edit_note:", color="orange", help=quality.STATED)
+        offer_stability(shown)
+    with lead:
+        text.sentence(importances.headline(shown.model), lead=True)
+        for warning in gravest:
+            text.notice(warning, "warning")
+        with st.spinner("Working out each criterion's effect…"):
+            _effects(shown)
 
 
 def _effects(shown: OpenRun) -> pd.Series:

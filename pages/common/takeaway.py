@@ -16,6 +16,7 @@ from pages.common.stability import stability_of
 from pages.common.text import caption
 
 _MOST_OFFERED = 2000  # A longer list makes every click slow.
+_SLOW_CELLS = 1_000_000
 _TYPES = {"report": "text/html", "workbook": WORKBOOK_TYPE, "csv": CSV_TYPE, "model": "application/json"}
 
 
@@ -35,6 +36,8 @@ def show(shown: OpenRun, *, chosen: Sequence[int] = (), against: str = "typical"
     )
     if len(ranking) > _MOST_OFFERED:
         caption(f"The best {_MOST_OFFERED:,} are listed. To add another, open it on the Explain page.")
+    if ranking.node_scores.size > _SLOW_CELLS:
+        caption("For a table this large, the Excel file can take a minute or more. The CSV is quicker.")
     stability = stability_of(shown)
     stem = re.sub(r"\W+", "-", shown.project.name).strip("-").lower()[:60] or "model"
     with buttons:

@@ -7,15 +7,17 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from hci_core.analysis.stability import bootstrap
 from hci_core.analysis.training import train
 from hci_core.estimators import model_from_dict
-from hci_core.projects import runs, store
+from hci_core.projects import comparing, runs, store
+from hci_core.projects.examples import examples
 from tests.export.specimens import HOSTILE, ROOMS, rooms_table
 
 
 def trained(table, text):
     project = store.create("rooms.csv", table.to_csv(index=False).encode(), hierarchy_text=text, name="Rooms")
-    runs.keep(project, train(project.study(), {"n_starts": 1}).model, project.inputs, {"random_state": 0})
+    runs.keep(project, project.study().fit(n_starts=1), project.inputs, {"random_state": 0})
     return project
 
 
@@ -34,6 +36,7 @@ def test_the_tree_opens_into_matrices_and_curves_and_keeps_the_chosen_shapes(app
     model = runs.OpenRun(rooms, rooms.shown).model
     expect(card(app, "temperature")).to_contain_text(f"{model.importances()['temperature']:.0%}")
     expect(card(app, "size")).to_contain_text("10 to 50 m²")
+    expect(app.widget("start_stability")).to_be_visible()
     app.screenshot("model")
     card(app, "Climate").click()
     app.sees("temperature and noise are both needed")
@@ -81,21 +84,30 @@ def test_the_downloads_hold_the_numbers_on_the_page(app, rooms, tmp_path):
 
 
 def test_refits_add_intervals_and_bands(app):
-    table = rooms_table(60)[["name", "noise", "size", "rating"]]
-    text = "tree: {Room: [noise, size]}\ncriteria: {noise: {shape: decreasing}, size: {shape: increasing}}\n"
-    app.visit("model", ws=trained(table, text + "target: {column: rating}").id)
-    expect(app.widget("curve_0").locator(".js-fill")).to_have_count(0)
-    app.click("start_stability")
-    app.finish_jobs()
-    app.sees("refits fall")
-    expect(card(app, "noise")).to_contain_text("–")
-    expect(app.widget("curve_0").locator(".js-fill")).to_have_count(1)
+    shapes = "criteria: {noise: {shape: decreasing}, size: {shape: increasing}}"
+    text = f"tree: {{Room: [noise, size, district]}}\n{shapes}\ntarget: {{column: rating}}"
+    project = trained(rooms_table(80), text)
+    opened = runs.OpenRun(project, project.shown)
+    stability = bootstrap(opened.study, opened.model, 10, n_jobs=1)
+    project.attach(comparing.STABILITY, stability.to_dict(), run=project.shown)
+    app.visit("model", ws=project.id)
+    low, high = 100 * stability.importances.loc["noise"]
+    expect(card(app, "noise")).to_contain_text(f"refits {low:.0f}–{high:.0f}%")
+    expect(app.widget("matrix")).to_contain_text(f"{low:.0f}–{high:.0f}%")
+    expect(app.main.locator(".js-fill")).to_have_count(2)
     app.screenshot("model_stability")
+    app.widget("curve_0").scroll_into_view_if_needed()
+    app.screenshot("model_curves")
+    app.tab("Importances side by side")
+    expect(app.widget("importances")).to_contain_text(f"({low:.0f}–{high:.0f}%)")
+    app.widget("importances").scroll_into_view_if_needed()
+    app.screenshot("model_importances")
 
 
 def test_a_stated_model_says_so(app):
-    app.open_example("houses")
-    app.go_to("Model")
+    houses = examples()["houses"].create()
+    runs.keep(houses, train(houses.study()).model, houses.inputs, {})
+    app.visit("model", ws=houses.id)
     app.sees("Stated, not learned")
     app.sees("Comfort and Price are both needed")
     expect(app.widget("start_stability")).to_have_count(0)
