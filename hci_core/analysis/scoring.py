@@ -158,9 +158,10 @@ class Ranking:
         return self.order[self.names.str.contains(text.strip(), case=False, regex=False).to_numpy()[self.order]]
 
     def neighbour(self, position: int) -> int:
-        """The nearest alternative ranked higher or, for a leader, the nearest ranked lower, or else any other."""
-        others, rank = self.order[self.order != position], self.ranks[position]
-        return int([*others[self.ranks[others] < rank][-1:], *others[self.ranks[others] > rank][:1], others[0]][0])
+        """A rival worth comparing: the nearest that is a point or more ahead, else behind, else the best other."""
+        others = self.order[self.order != position]
+        gaps = self.scores[others] - self.scores[position]
+        return int([*others[gaps >= 0.01][-1:], *others[gaps <= -0.01][:1], others[0]][0])
 
     def alternative(self, position: int) -> Alternative:
         row, target = self.table.iloc[[position]], self._label(self.model.hierarchy_.target.column)

@@ -1,5 +1,6 @@
 """One alternative's score in pictures: a group's waterfall, and its place among the others."""
 
+import textwrap
 from functools import partial
 from itertools import pairwise
 
@@ -15,13 +16,23 @@ from hci_core.export.alternative import amount, reference_name, score_text, targ
 from hci_core.tables.text import cell_text
 
 MOST_BARS = 9  # Beyond this, the smallest contributions share one bar.
+_LINE = 28  # Characters in a line of a row's name.
 
 
 def labelled_rows(chart: go.Figure, labels: list[str]) -> go.Figure:
     """Name the rows 0, 1, 2... from the top. Rows are numbered because two labels may read alike."""
-    texts = [style.escape(style.shorten(label, 26)) + " " for label in labels]
-    chart.update_yaxes(tickvals=list(range(len(labels))), ticktext=texts, showgrid=False, tickfont_size=14)
+    roomy = chart.layout.height >= 36 + 30 * len(labels)
+    lines = [_two_lines(label) if roomy else [style.shorten(label, _LINE)] for label in labels]
+    texts = ["<br>".join(f"{style.escape(line)} " for line in parts) for parts in lines]
+    size = 12 if any(len(parts) > 1 for parts in lines) else 14
+    chart.update_yaxes(tickvals=list(range(len(labels))), ticktext=texts, showgrid=False, tickfont_size=size)
     return chart.update_yaxes(range=[len(labels) - 0.5, -0.5], fixedrange=True)
+
+
+def _two_lines(label: str) -> list[str]:
+    """What is too long even so loses its middle, since long names tend to differ at the end."""
+    lines = textwrap.wrap(label, _LINE)
+    return lines if len(lines) <= 2 else [lines[0], "…" + label[1 - _LINE :].lstrip()]
 
 
 def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Figure:

@@ -120,11 +120,12 @@ def steps_chart(model: HCIModel, steps: list[Step]) -> go.Figure:
             rows.append([step])
         else:
             row.append(step)
+    which = f"the first {MOST_ROWS} of {len(rows)}" if len(rows) > MOST_ROWS else "all else unchanged"
     rows = rows[:MOST_ROWS]
     drawn = [(place, step) for place, row in enumerate(rows) for step in row if step is row[0] or telling([step])]
     drawn = [(place, step) for place, step in drawn if telling([step]) or not telling(rows[place])]
     gains = np.array([100 * step.gain for _, step in drawn])
-    title = "Points gained or lost by one step, all else unchanged"
+    title = f"Points gained or lost by one step, {which}"
     chart = style.figure(height=64 + 34 * len(rows), x_title=title, showlegend=False, margin_t=4, bargap=0.4)
     colours = [style.POSITIVE if gain > 0 else style.NEGATIVE for gain in gains]
     chart.add_bar(y=[place for place, _ in drawn], x=gains, orientation="h", marker_color=colours, hoverinfo="skip")

@@ -42,7 +42,7 @@ def new_file_sentence(new: Ranking, known: Ranking) -> str:
     rank = ranks_of(new.scores[[best]], known.scores)[0]
     return (
         f"Scored {style.count(len(new), 'new alternative')}. The highest is {new.names.iloc[best]} with "
-        f"{score_text(new.scores[best])}, which would take rank {rank:,} among the {len(known):,} already here."
+        f"{score_text(new.scores[best])}, which would take rank {rank:,} in your table of {len(known):,}."
     )
 
 

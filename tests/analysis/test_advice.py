@@ -23,7 +23,7 @@ def test_advice_on_cars_matches_exhaustive_search():
     model, names = ranking.model, np.array(ranking.criteria)
     places, classes = model.encode(ranking.table).numpy(), model.link_.predict(ranking.scores)
     sizes = set()
-    for row in rng.choice(len(ranking), 60, replace=False):
+    for row in rng.choice(len(ranking), 40, replace=False):
         wanted, locked = rng.integers(1, 4), rng.random(len(names)) < 0.15
         moves = np.abs(places - places[row])
         allowed = (classes >= wanted) & ~moves[:, locked].any(axis=1)

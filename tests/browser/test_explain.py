@@ -11,7 +11,7 @@ from hci_core.projects import runs, store
 from tests.analysis.mixed import EXAMPLES, example, mixed, mixed_tree
 
 ODD = "<b>x</b> ![a](b) $5 to $9"
-SHOPS = f"Name,Taste,Price,Service\nAda,8,4,good\nBo,6,2,poor\nCy,4,6,poor\n{ODD},2,,good\n"
+SHOPS = f"Name,Taste,Price,Service\nAda,10,6,good\nBo,6,2,poor\nCy,4,6,poor\n{ODD},2,,good\n"
 SHOPS_TREE = """
 tree: {Shop: [{Offer: [Taste, Price]}, Service]}
 criteria:
@@ -90,7 +90,7 @@ def test_the_reference_the_ranking_and_an_incomplete_row_with_an_odd_name(shops)
     shops.sees("Cy scores 32.0 out of 100, 4th of 4.")
     shops.idle()
     shops.choose("alternative", f"3. {ODD} (incomplete)")
-    shops.sees(f"{ODD} scores 52.0")
+    shops.sees(f"{ODD} scores 44.0")
     shops.sees("its score lies between 28.0 and 68.0")
     expect(shops.widget("waterfall_0")).to_contain_text(ODD)
     assert shops.parameters["alternative"] == ODD
@@ -117,7 +117,7 @@ def test_a_rival_and_what_if(shops):
     shops.main.get_by_text("Make one up").click()
     shops.sees("Fill in the values")
     enter(shops, "Taste", "0")
-    shops.sees("would score 34.0, 4th of 5.")
+    shops.sees("would score 26.0, 5th of 5.")
 
 
 def test_advice_trade_offs_and_importance(shops):
@@ -141,7 +141,7 @@ def test_advice_trade_offs_and_importance(shops):
     shops.choose("weighed", "Importance of Price")
     shops.sees("Raised to 82%, Bo takes over.")
     shops.widget("share_1_2").get_by_role("slider").press("End")
-    expect(shops.widget("leaders").get_by_role("row").nth(1)).to_contain_text("Bo")
+    expect(shops.widget("leaders").locator("tbody tr").first).to_contain_text("Bo")
     shops.screenshot("explain_importance")
 
 
