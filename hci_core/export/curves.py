@@ -102,6 +102,7 @@ def _draw_levels(
         ]
     else:
         names = [f"{style.escape(style.shorten(level, 14))} ({count:,})" for level, count in counts.items()]
+        chart.layout.height += 100  # For names that stand on end.
     step = -(-len(places) // 24)
     chart.update_xaxes(tickvals=places[::step], ticktext=names[::step], range=[-0.5, len(places) - 0.5])
 

@@ -16,7 +16,7 @@ from hci_core.export.alternative import is_neutral
 from hci_core.export.curves import wrapped
 from hci_core.model.aggregators import Aggregator, make_aggregator
 
-MOST_DRAWN = 10  # Children in a matrix, beyond which its numbers cannot be read.
+MOST_DRAWN = 8  # Children in a matrix, beyond which its numbers cannot be read.
 NOTABLE = 0.05  # The weakest interaction that is put into words.
 NOTABLE_TRIPLE = 0.15
 _STRONG = 0.3
@@ -142,16 +142,16 @@ def matrix_figure(model: HCIModel, group: str, stability: Stability | None = Non
     diagonal, reach = np.eye(size, dtype=bool), max(indices.abs().max().max(), _STRONG)
     both_ways = [style.tint(style.REDUNDANCY, 0.7), style.tint(style.NEUTRAL, 0.08), style.tint(style.SYNERGY, 0.7)]
     chart.add_heatmap(
-        z=np.where(diagonal, None, shades).tolist(), zmin=-reach, zmax=reach, colorscale=both_ways, **tiles
+        z=np.where(diagonal, np.nan, shades).tolist(), zmin=-reach, zmax=reach, colorscale=both_ways, **tiles
     )
     one_way = [style.tint(style.PRIMARY, 0.1), style.tint(style.PRIMARY, 0.55)]
     chart.add_heatmap(
-        z=np.where(diagonal, shades, None).tolist(), zmin=0, zmax=within.max(), colorscale=one_way, **tiles
+        z=np.where(diagonal, shades, np.nan).tolist(), zmin=0, zmax=within.max(), colorscale=one_way, **tiles
     )
     if stability and size <= _MOST_NAMED:
         texts = texts + '<br><span style="font-size:11px">' + intervals + "</span>"
     rows, columns = np.indices((size, size)).reshape(2, -1).tolist()
-    font = {"size": 15 if size <= 6 else 11}
+    font = {"size": 15 if size <= _MOST_NAMED else 12 if size <= 6 else 10}
     chart.add_scatter(x=columns, y=rows, text=texts.ravel().tolist(), mode="text", textfont=font, hoverinfo="skip")
     return _name_axes(chart, [*map(model.hierarchy_.label, names)])
 
@@ -194,7 +194,7 @@ def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
 
 def _both_ends(label: str) -> str:
     """Long names of siblings often begin alike."""
-    return label if len(label) <= 26 else f"{style.shorten(label, 15)}{label[-11:]}"
+    return label if len(label) <= 20 else f"{style.shorten(label, 11)}{label[-9:]}"
 
 
 def matrix_caption(model: HCIModel, group: str, stability: Stability | None = None) -> str:

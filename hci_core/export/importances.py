@@ -11,7 +11,6 @@ from hci_core.analysis.stability import LEVEL, Stability
 from hci_core.errors import DataWarning
 from hci_core.estimators.base import HCIModel
 from hci_core.export import style
-from hci_core.export.alternative_charts import labelled_rows
 from hci_core.export.curves import curve_sentence, range_text, turn_text
 from hci_core.export.groups import interval_text, leaders
 from hci_core.export.tree import Card
@@ -108,7 +107,9 @@ def importance_figure(model: HCIModel, effects: pd.Series, stability: Stability 
         spaced = [f"  {style.escape(label)}" for label in labels]
         chart.add_scatter(x=rights.tolist(), text=spaced, mode="text", textposition="middle right", **at)
         chart.update_xaxes(range=[0, (1.45 if error else 1.2) * (rights.max() or 1)], visible=False, col=column)
-    return labelled_rows(chart, [*map(model.hierarchy_.label, names)]).update_layout(showlegend=False, bargap=0.3)
+    ticks = [f"{style.escape(style.shorten(model.hierarchy_.label(name), 44))} " for name in names]
+    chart.update_yaxes(tickvals=places, ticktext=ticks, showgrid=False, range=[len(names) - 0.5, -0.5])
+    return chart.update_layout(showlegend=False, bargap=0.3)
 
 
 def chosen_shapes(model: HCIModel) -> dict[str, str]:

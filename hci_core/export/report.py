@@ -103,7 +103,7 @@ def _ranked(ranking: Ranking, chosen: list[int], stability: Stability | None) ->
     hierarchy, top = ranking.model.hierarchy_, ranking.order[:_MOST_RANKED].tolist()
     positions = sorted({*top, *chosen}, key=lambda position: (ranking.ranks[position], position))
     parts = [name for name in hierarchy.children(hierarchy.root) if name in hierarchy.groups][:_MOST_GROUP_COLUMNS]
-    rows = []
+    rows: list[dict[str, Any]] = []
     for position, mark in zip(positions, standings.marks(ranking, np.array(positions, dtype=int)), strict=True):
         one = ranking.alternative(position)
         cells = {
