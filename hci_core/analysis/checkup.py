@@ -93,15 +93,14 @@ def _directions(study: Study, model: HCIModel) -> Iterator[Finding]:
     """Turn a declared direction round, with the other criteria in the model, and see whether the fit clearly gains."""
     flat = summed(model.hierarchy_.flat())
     declared = {n: c.shape for n, c in flat.criteria.items() if c.shape in _OPPOSITE and not c.points}
-    settings: dict[str, Any] = {"like": model, "n_starts": 1, "n_sigmoids": 4}
-    if len(flat.criteria) > 20:
-        settings["utilities"] = "linear"
+    straight: dict[str, Any] = {"like": model, "n_starts": 1, "utilities": "linear"}
+    settings = straight if len(flat.criteria) > 20 else {**straight, "utilities": "learned", "n_sigmoids": 4}
 
     def with_shapes(shapes: dict[str, str]) -> Hierarchy:
         return replace(flat, criteria={n: replace(c, shape=shapes.get(n, c.shape)) for n, c in flat.criteria.items()})
 
     try:
-        free = study.fit(with_shapes(dict.fromkeys(declared, "auto")), **settings | {"utilities": "linear"})
+        free = study.fit(with_shapes(dict.fromkeys(declared, "auto")), **straight)
     except InputError:  # A sample of a very sparse table may hold nothing to learn from.
         return
     turned = [name for name, shape in declared.items() if free.shapes_[name] == _OPPOSITE[shape]]
@@ -170,7 +169,8 @@ def _needless_groups(model: HCIModel, stability: Stability | None) -> Iterator[F
     for parent, group in hierarchy.groups.items():
         if group.aggregator == "weighted-sum":  # There, a group is the only place for its children to interact.
             continue
-        strengths, interacting = model.interactions(parent).abs(), set()
+        strengths = model.interactions(parent).abs()
+        interacting: set[str] = set()
         for pair in combinations(group.children, 2):
             if strengths.at[pair] >= NO_INTERACTION and (stability is None or stability.is_clear(parent, *pair)):
                 interacting.update(pair)

@@ -134,11 +134,12 @@ def resample(study: Study, generator: np.random.Generator) -> Study:
 def _fit_resample(study: Study, model: HCIModel, generator: np.random.Generator) -> HCIModel:
     """A resample of a small table may hold nothing to learn from, and is then drawn again."""
     settings = {name: value for name, value in model.get_params(deep=False).items() if name != "hierarchy"}
+    settings["random_state"] = 0
     for _ in range(_MOST_DRAWS):
         drawn = resample(study, generator)
         if drawn.has_pairs or np.ptp(drawn.target) > 0:
             try:
-                return drawn.fit(model.hierarchy_, like=model, **settings | {"random_state": 0})
+                return drawn.fit(model.hierarchy_, like=model, **settings)
             except InputError:
                 continue
     raise DataError("Resamples of this table hold too little to learn from. Add rows that differ.")
