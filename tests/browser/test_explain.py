@@ -141,7 +141,7 @@ def test_advice_trade_offs_and_importance(shops):
     shops.choose("weighed", "Importance of Price")
     shops.sees("Raised to 82%, Bo takes over.")
     shops.widget("share_1_2").get_by_role("slider").press("End")
-    expect(shops.widget("leaders").locator("tbody tr").first).to_contain_text("Bo")
+    expect(shops.main.locator("canvas tbody tr").first).to_contain_text("Bo")
     shops.screenshot("explain_importance")
 
 
