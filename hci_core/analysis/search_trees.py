@@ -69,7 +69,8 @@ def as_hierarchy(tree: Tree, original: Hierarchy) -> Hierarchy:
     known = {frozenset(map(criteria.index, original.leaves(name))): name for name in reversed(original.groups)}
     taken = [*original.nodes, original.target.column, original.id, original.split_by]
     for group in sorted(tree, key=lambda group: (len(group), min(group))):
-        labels = [original.label(criteria[leaf]) for leaf in sorted(group)]
+        members = children(frozenset(known), group)  # In the user's own words: "Price and Seats".
+        labels = [original.label(known.get(member) or names[member]) for member in members]
         names[group] = known.get(group) or unused_name(group_name(labels), [*taken, *names.values()])
     everything = frozenset(range(len(criteria)))
     below = {names[group]: [names[child] for child in children(tree, group)] for group in sorted(tree, key=sorted)}
