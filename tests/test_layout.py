@@ -1,0 +1,49 @@
+"""The direction of imports that docs/code.md describes."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import hci_core
+
+ROOT = Path(__file__).parents[1]
+PARTS = ["errors", "files", "hierarchy", "tables", "model", "fitting", "explain", "estimators", "analysis", "export"]
+PARTS += ["projects", "cli", "__main__"]
+
+
+def imports(folder):
+    """Each import below a folder or in a module, also those inside functions, as (file, dotted name)."""
+    paths = [*folder.rglob("*.py"), *folder.parent.glob(f"{folder.name}.py")]
+    assert paths
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path.name, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0
+                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def within(name, packages):
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def test_every_part_of_the_core_has_its_place():
+    assert {path.stem for path in (ROOT / "hci_core").iterdir()} - {"__init__", "__pycache__"} == set(PARTS)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_part_imports_only_those_before_it_and_never_the_dashboard(part):
+    later = [f"hci_core.{other}" for other in PARTS[PARTS.index(part) + 1 :]]
+    barred = [*later, "streamlit", "pages", "benchmarks", "tests"]
+    assert [found for found in imports(ROOT / "hci_core" / part) if within(found[1], barred)] == []
+
+
+def test_pages_leave_the_mathematics_to_the_core():
+    barred = ["torch", "scipy", "sklearn", "hci_core.model", "hci_core.explain"]
+    assert [found for found in imports(ROOT / "pages") if within(found[1], barred)] == []
+
+
+def test_every_public_name_can_be_imported():
+    assert [name for name in hci_core.__all__ if not callable(getattr(hci_core, name))] == []
