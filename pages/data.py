@@ -5,10 +5,11 @@ import streamlit as st
 from hci_core.export.style import count, shorten
 from hci_core.projects import archive, store
 from hci_core.projects.project import Project
-from pages.common import data_evidence, data_reading, text
+from pages.common import text
 from pages.common.controls import bound
-from pages.common.data_goal import show_goal
-from pages.common.data_welcome import welcome
+from pages.common.data_page import evidence, reading
+from pages.common.data_page.goal import show_goal
+from pages.common.data_page.welcome import welcome
 from pages.common.navigation import next_step
 from pages.common.session import current_project, use_project
 
@@ -53,16 +54,16 @@ def show_project(project: Project) -> None:
     with st.container():
         for note in [note for note in notes if note.warning][:MOST_WARNINGS]:
             text.notice(note.text, "warning")
-        data_evidence.show_survey(project)
+        evidence.show_survey(project)
         show_goal(project)
         if notes and not notes[0].warning:
             text.caption(notes[0].text + (" There is more under “How it was read”." if notes[1:] else ""))
     views = {
-        "Columns": data_reading.show_columns,
-        "Rows": data_reading.show_rows,
-        "How it was read": data_reading.show_reading,
-        "Bring pairs": data_evidence.show_pairs,
-        "Rate a few": data_evidence.show_ratings,
+        "Columns": reading.show_columns,
+        "Rows": reading.show_rows,
+        "How it was read": reading.show_reading,
+        "Bring pairs": evidence.show_pairs,
+        "Rate a few": evidence.show_ratings,
     }
     for tab, show in zip(st.tabs(list(views), key="data_view", on_change="rerun"), views.values(), strict=True):
         if tab.open:

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from pages.common import takeaway
+from pages.common.model_page import body
 from pages.common.navigation import next_step
 from pages.common.shown import need_run
 from pages.common.text import title
@@ -11,10 +13,8 @@ with heading:
     title("Model", "What matters, and how it adds up.")
 shown = need_run()
 
-from pages.common import model_page, takeaway  # noqa: E402  They load torch, which only a page with a model needs.
-
 with tools, st.container(horizontal=True, horizontal_alignment="right"):
     with st.popover("Download", icon=":material/download:", key="takeaway"), st.container(width=480):
         takeaway.show(shown)
     next_step("explain", "Explain a score")
-model_page.show(shown)
+body.show(shown)

@@ -9,7 +9,7 @@ from hci_core.projects.examples import examples
 from hci_core.projects.project import Project
 from hci_core.tables import ReadOptions
 from pages.common import text
-from pages.common.data_reading import options_form
+from pages.common.data_page.reading import options_form
 from pages.common.navigation import go_to
 from pages.common.session import is_private_server, use_project
 

@@ -1,0 +1,1 @@
+"""The parts of the Data page: the first screen, what was read, what to learn, and other evidence."""
