@@ -1,5 +1,8 @@
 """What the product raises and warns of. Every message names the cause and the cure."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class InputError(ValueError):
     """Something that the user supplied cannot be used."""
@@ -27,3 +30,10 @@ class FileFormatError(InputError):
 
 class DataWarning(UserWarning):
     """The result stands, but something in the data limits how far it can be trusted."""
+
+
+def did_you_mean(word: object, choices: Iterable[object]) -> str:
+    """A sentence to append to a message, with its leading space; empty when no choice is close."""
+    folded = {str(choice).casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(str(word).casefold(), folded, n=1)
+    return f' Did you mean "{folded[close[0]]}"?' if close else ""

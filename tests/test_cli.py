@@ -86,7 +86,7 @@ def test_new_rows_are_read_as_in_training_and_their_doubtful_cells_are_named(run
 def test_explain_gives_the_contributions_that_python_does(run, flag):
     model, table = load("model.json"), read_table("data.csv")
     against = table.iloc[9] if "N9" in flag else flag.removeprefix("--against ") or "typical"
-    expected = model.contributions(table, against).iloc[5]
+    expected = model.contributions(table, against=against).iloc[5]
     found = json.loads(run(f"explain model.json data.csv --row N5 --json {flag}")[1])
     assert {node: part["contribution"] for node, part in found["nodes"].items()} == pytest.approx(expected.to_dict())
     assert found["score"] - found["reference_score"] == pytest.approx(expected["Offer"])
@@ -171,3 +171,14 @@ def test_a_closed_pipe_is_quiet(originals):
     os.close(writing)
     assert done.returncode == 141
     assert all(line.startswith("Note: ") for line in done.stderr.splitlines())
+
+
+@pytest.mark.parametrize("names", [["01", "02", "10"], ["1.10", "1.1", "2.50"], ["911", "500L", "208"]])
+def test_score_prints_names_as_they_were_written(names, tmp_path, capsys):
+    data, tree, model = (str(tmp_path / name) for name in ("names.csv", "names.yaml", "names.json"))
+    Path(data).write_text("name,a\n" + "".join(f"{name},{a}\n" for a, name in enumerate(names)))
+    Path(tree).write_text("tree: {T: [a]}\nid: name\n")
+    assert main(["fit", data, "-H", tree, "-o", model]) == 0
+    capsys.readouterr()
+    assert main(["score", model, data]) == 0
+    assert [line.partition(",")[0] for line in capsys.readouterr().out.splitlines()[1:]] == names

@@ -1,6 +1,7 @@
 """The direction of imports that docs/code.md describes."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,19 @@ def test_a_part_imports_only_those_before_it_and_never_the_dashboard(part):
 def test_pages_leave_the_mathematics_to_the_core():
     barred = ["torch", "scipy", "sklearn", "hci_core.model", "hci_core.explain"]
     assert [found for found in imports(ROOT / "pages") if within(found[1], barred)] == []
+
+
+def test_no_module_imports_anothers_private_name():
+    found = [item for folder in ("hci_core", "pages") for item in imports(ROOT / folder)]
+    assert [item for item in found if re.search(r"\._[^_]", item[1])] == []
+
+
+def test_the_public_names_are_those_that_were_released():
+    assert set(hci_core.__all__) >= {
+        *("HCIClassifier", "HCIRanker", "HCIRegressor", "Hierarchy"),
+        *("choquet_head", "compare", "load", "read_table", "stated_model", "suggest_hierarchy"),
+        *("DataError", "DataWarning", "FileFormatError", "HierarchyError", "InputError"),
+    }
 
 
 def test_every_public_name_can_be_imported():

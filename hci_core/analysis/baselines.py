@@ -20,7 +20,8 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from hci_core.analysis.study import Study
-from hci_core.estimators.scales import Scale, column_of
+from hci_core.estimators.scales import Scale
+from hci_core.tables import column_of
 
 LINEAR, BOOSTING, MLP = "linear", "gradient boosting", "MLP"
 _MOST_HIDDEN = 256

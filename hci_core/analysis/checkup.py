@@ -15,7 +15,7 @@ from hci_core.errors import InputError
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import is_constant
 from hci_core.estimators.learning import encode
-from hci_core.estimators.targets import share_in_order, share_of_pairs_in_order
+from hci_core.estimators.pairs import share_in_order, share_of_pairs_in_order
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables.text import listed, quoted
 

@@ -13,14 +13,12 @@ from hci_core.analysis.comparison_result import Comparison, Entry
 from hci_core.analysis.complexity import parameters, unconstrained
 from hci_core.analysis.repeats import at_least, repeat, seed_of
 from hci_core.analysis.study import Study
-from hci_core.errors import DataError, InputError
-from hci_core.estimators.learners import hierarchy_for
-from hci_core.estimators.scales import as_table, learn_scale
-from hci_core.estimators.targets import Pairs
+from hci_core.errors import DataError, HierarchyError, InputError
+from hci_core.estimators.checks import as_hierarchy
+from hci_core.estimators.pairs import Pairs
+from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import MAX_CHILDREN, Hierarchy
 from hci_core.hierarchy.parts import unused_name
-
-__all__ = ["Choquet", "Comparison", "Contender", "compare", "compare_contenders", "contenders_for", "named"]
 
 Listener = Callable[[Comparison], bool | None]
 
@@ -46,8 +44,8 @@ def compare(
     y: Any = None,
     hierarchy: Hierarchy | Mapping[str, Hierarchy] | None = None,
     task: str | None = None,
-    splits: int = 30,
     *,
+    splits: int = 30,
     pairs: Pairs | None = None,
     ties: Pairs | None = None,
     mlp: bool = False,
@@ -69,16 +67,19 @@ def compare(
     n_jobs : joblib's workers. None uses all cores if the work is long enough to be worth it.
     callback : gets the comparison so far after each split, and returns True to stop.
     """
-    if y is not None and (pairs is not None or ties is not None):
-        raise DataError("Pass either y or pairs, not both.")
-    table = as_table(table)
+    trees = []
     if isinstance(hierarchy, Mapping):
-        if not hierarchy or not all(isinstance(tree, Hierarchy) for tree in hierarchy.values()):
+        if not hierarchy:
             raise InputError("hierarchy must be a Hierarchy, or give at least one name and a Hierarchy for each.")
-        trees = [named(str(name), tree) for name, tree in hierarchy.items()]
-        study = Study.of(table, next(iter(hierarchy.values())), y, task, pairs, ties)
-    else:
-        trees, study = [], Study.of(table, hierarchy_for(hierarchy, table, y), y, task, pairs, ties)
+        trees = [named(str(name), as_hierarchy(tree)) for name, tree in hierarchy.items()]
+        first, *others = hierarchy.values()
+        for other in others if y is None and pairs is None and ties is None else ():
+            if first.target.column in other.criteria:
+                raise HierarchyError(
+                    f'"{first.target.column}" is the target, so no hierarchy can have it as a criterion.'
+                )
+        hierarchy = first
+    study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties)
     contenders = contenders_for(study, trees, mlp=mlp)
     return compare_contenders(study, contenders, splits, random_state=random_state, n_jobs=n_jobs, callback=callback)
 

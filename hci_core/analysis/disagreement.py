@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hci_core.analysis.scoring import ranks_of
-from hci_core.estimators.targets import share_in_order
+from hci_core.estimators.pairs import share_in_order
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import pandas as pd
 
 from hci_core.analysis.scoring import Alternative, Ranking, scores_of, typed
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.scales import Scale, column_of
+from hci_core.estimators.scales import Scale
 from hci_core.model.node import as_array, as_tensor
-from hci_core.tables import as_numbers
+from hci_core.tables import as_numbers, column_of
 
 STEPS = 10  # One step on a number is a round amount near its range divided by this.
 _FEW_VALUES = 12  # A column that repeats this few numbers, such as cylinders, moves among them only.

@@ -9,23 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataWarning, InputError
+from hci_core.errors import DataWarning, InputError, did_you_mean
 from hci_core.estimators.base import HCIModel, aggregate
 from hci_core.estimators.links import AffineLink, ClassLink
-from hci_core.estimators.scales import Scale, as_table, column_of
-from hci_core.hierarchy import did_you_mean
+from hci_core.estimators.scales import Scale, as_table
 from hci_core.model.node import as_tensor
-from hci_core.tables import alternative_names, as_numbers, find_column
+from hci_core.tables import alternative_names, as_numbers, column_of, find_column
 from hci_core.tables.text import cell_text
 
 DIGITS = 12  # Scores that agree this far are tied.
 UNKNOWN = ("empty", "unseen")  # The flags of a cell that the model fills in.
 BEYOND = ("below", "above")
-
-
-def score_table(model: HCIModel, table: Any) -> pd.DataFrame:
-    """In the table's order: `id`, `score`, `rank`, `prediction`, and `score:GROUP` for each group below the root."""
-    return Ranking(model, table).summary()
 
 
 def ranks_of(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
@@ -135,7 +129,7 @@ class Ranking:
         return pd.DataFrame(ends, self.table.index)
 
     def summary(self) -> pd.DataFrame:
-        """See `score_table`."""
+        """In the table's order: `id`, `score`, `rank`, `prediction`, and `score:GROUP` for each lower group."""
         groups = list(self.model.hierarchy_.groups)[1:]
         columns = {"id": self.names.array, "score": self.scores, "rank": self.ranks}
         columns["prediction"] = predictions_of(self.model, self.scores)

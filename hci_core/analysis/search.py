@@ -19,8 +19,8 @@ from hci_core.analysis.study import Study
 from hci_core.errors import DataError
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.learning import LossReader
+from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
-from hci_core.estimators.targets import Pairs
 from hci_core.hierarchy import SHAPES, Hierarchy
 from hci_core.hierarchy.parts import MAX_DEPTH
 
@@ -36,8 +36,8 @@ def suggest_hierarchy(
     table: Any,
     y: Any = None,
     hierarchy: Hierarchy | None = None,
-    task: str | None = None,
     *,
+    task: str | None = None,
     pairs: Pairs | None = None,
     ties: Pairs | None = None,
     random_state: int | None = 0,
@@ -50,9 +50,7 @@ def suggest_hierarchy(
     `callback` gets the share of that work done, and returns True to stop at the best tree so far. Measure the result
     on other rows than these.
     """
-    if y is not None and (pairs is not None or ties is not None):
-        raise DataError("Pass either y or pairs, not both.")
-    study = Study.of(table, hierarchy, y, task, pairs, ties)
+    study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties)
     return _Search(study, seed_of(random_state), n_jobs, callback).run()
 
 

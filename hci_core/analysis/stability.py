@@ -77,7 +77,7 @@ class Stability:
 
     @cached_property
     def _networks(self) -> list[Network]:
-        return [model_file._network(tree_of(self.model.hierarchy_), parts) for parts in self.record["networks"]]
+        return [model_file.network_of(tree_of(self.model.hierarchy_), parts) for parts in self.record["networks"]]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON. `Stability(model, that)` reads it back."""
@@ -149,7 +149,7 @@ def _refit(study: Study, model: HCIModel, places: dict[str, np.ndarray], seed: i
     refit = _fit_resample(study, model, np.random.default_rng([seed, number]))
     network, groups = refit.network_, refit.hierarchy_.groups
     return {
-        "network": {name: network.node(name).describe() for name in network.names},
+        "network": model_file.parts_of(network),
         "importances": refit.importances().to_numpy(),
         "shares": {group: shares(network.aggregator(group)) for group in groups},
         "interactions": {group: refit.interactions(group).to_numpy() for group in groups},

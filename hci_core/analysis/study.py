@@ -13,9 +13,11 @@ from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.learners import LEARNERS, Learner, hierarchy_for
 from hci_core.estimators.learning import Evidence, learn
-from hci_core.estimators.scales import as_table, column_of
+from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
+from hci_core.estimators.scales import as_table
 from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy
+from hci_core.tables import column_of
 
 HELD_OUT_SHARE = 0.2
 MIN_OBSERVATIONS = 10  # With fewer, nothing is held out.
@@ -37,16 +39,21 @@ class Study:
         hierarchy: Hierarchy | None,
         y: Any = None,
         task: str | None = None,
-        pairs: targets.Pairs | None = None,
-        ties: targets.Pairs | None = None,
+        *,
+        pairs: Pairs | None = None,
+        ties: Pairs | None = None,
     ) -> "Study":
-        """Pairs, as index labels, come before `y`, and `y` before the hierarchy's target column."""
+        """Pairs, as index labels, or else `y` come before the hierarchy's target column."""
         table = as_table(table)
         hierarchy = hierarchy_for(hierarchy, table, y)
         if task is not None and task not in LEARNERS:
             raise InputError(f'task must be "regression", "classification", "ranking" or None, not {task!r}.')
-        evidence = Evidence(table, None, targets.pair_positions(table, pairs), targets.pair_positions(table, ties))
-        if len(evidence.pairs) or len(evidence.ties):
+        evidence = Evidence(table, None, pair_positions(table, pairs), pair_positions(table, ties))
+        if are_given(y, pairs, ties):
+            if task not in (None, "ranking"):
+                raise InputError(f"Pairs give only an order, so they cannot be used for {task}. Leave out the task.")
+            if not len(evidence.pairs) + len(evidence.ties):
+                raise DataError("There is no pair to learn from. Give at least one.")
             return cls(hierarchy, evidence, "ranking", targets.Outcome())
         if y is None and hierarchy.target.column is None:
             return cls(hierarchy, evidence, "stated", targets.Outcome())
@@ -144,7 +151,7 @@ class Study:
                 hierarchy,
                 self.evidence,
                 callback=callback,
-                validation=validation and validation.evidence,
+                validation=validation.evidence if validation else None,
                 scales=like and {name: like.scales_[name] for name in hierarchy.criteria},
                 outcome=outcome,
             )
@@ -161,10 +168,10 @@ class Study:
     def error(self, predictions: np.ndarray) -> float:
         """Mean squared error in the target's units, the error rate, or the share of swapped pairs (NaN if none)."""
         if self.has_pairs:
-            return 1 - targets.share_of_pairs_in_order(predictions, self.evidence.pairs)
+            return 1 - share_of_pairs_in_order(predictions, self.evidence.pairs)
         predicted, actual = predictions[self._rows], self.target[self._rows]
         if self.task == "ranking":
-            return 1 - targets.share_in_order(predicted, actual)
+            return 1 - share_in_order(predicted, actual)
         return float(np.mean((predicted - actual) ** 2 if self.task == "regression" else predicted != actual))
 
     def trivial_prediction(self) -> float:

@@ -15,11 +15,11 @@ from hci_core.cli.streams import tell
 from hci_core.errors import DataError, HierarchyError, InputError
 from hci_core.estimators import load
 from hci_core.estimators.checks import check_table
+from hci_core.files import read_file
 from hci_core.hierarchy import Hierarchy, Target
 from hci_core.tables import (
     ChoiceLayout,
     Reading,
-    ReadOptions,
     find_choices,
     find_column,
     options_from_flags,
@@ -49,16 +49,20 @@ def study_from(arguments: Namespace) -> Study:
     pairs: list[Pair] = []
     ties: list[Pair] = []
     if arguments.pairs:
-        pairs, ties = read_pairs(_told(_read(arguments.pairs, ReadOptions())), table, hierarchy.id)
+        listed = read(read_file(arguments.pairs, DataError, most=MAX_BYTES), arguments.pairs.name)
+        pairs, ties = read_pairs(_told(listed), table, hierarchy.id)
+    if not (choices or pairs or ties):
+        return Study.of(table, hierarchy)
     return Study.of(table, hierarchy, pairs=[*choices, *pairs], ties=ties)
 
 
 def ranking_from(arguments: Namespace) -> Ranking:
-    """The table is read the way the model's own was."""
+    """The table is read the way the model's own was, and its names as written, so that "01" does not become 1."""
     model = load(arguments.model)
-    table, _ = _alternatives(arguments, model.hierarchy_, model.formats_)
+    name = model.hierarchy_.id
+    table, _ = _alternatives(arguments, model.hierarchy_, model.formats_ | ({name: {"kind": "text"}} if name else {}))
     ranking = Ranking(model, table)
-    if (name := model.hierarchy_.id) and find_column(table, name) is None:
+    if name and find_column(table, name) is None:
         tell(f'Note: The table has no column "{name}", so the alternatives go by their row number.')
     return ranking
 
@@ -83,7 +87,7 @@ def _alternatives(
 ) -> tuple[pd.DataFrame, list[tuple[int, int]]]:
     """One row an alternative. A survey with one choice a row is unfolded, and gives its choices as pairs."""
     options = replace(options_from_flags(arguments), formats=dict(formats))
-    content = _content(arguments.data)
+    content = read_file(arguments.data, DataError, most=MAX_BYTES)
     reading = read(content, arguments.data.name, options)
     if (survey := _survey(reading.table, hierarchy)) is None:
         return _told(reading), []
@@ -97,18 +101,6 @@ def _alternatives(
 def _survey(table: pd.DataFrame, hierarchy: Hierarchy) -> ChoiceLayout | None:
     """Only where the tree names columns that the table lacks as it stands."""
     return find_choices(table) if any(find_column(table, name) is None for name in hierarchy.criteria) else None
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DataError(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
-
-
-def _read(path: Path, options: ReadOptions) -> Reading:
-    return read(_content(path), path.name, options)
 
 
 def _told(reading: Reading) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from copy import deepcopy
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,18 +14,18 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from hci_core.errors import DataError, DataWarning, InputError
+from hci_core.errors import DataError, DataWarning, InputError, did_you_mean
 from hci_core.estimators import model_file
 from hci_core.estimators.links import Link
-from hci_core.estimators.scales import Scale, as_table, column_of
+from hci_core.estimators.scales import Scale, as_table, is_unnamed
 from hci_core.estimators.targets import Outcome
 from hci_core.explain import contributions, importance
 from hci_core.files import write_atomically
-from hci_core.hierarchy import Hierarchy, did_you_mean
+from hci_core.hierarchy import Hierarchy
 from hci_core.model.aggregators import Aggregator
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
-from hci_core.tables import find_column
+from hci_core.tables import column_of, find_column
 from hci_core.tables.text import listed, quoted
 
 REFERENCES = ("typical", "worst", "best")
@@ -35,6 +36,7 @@ class HCIModel(BaseEstimator):
     """A hierarchical Choquet integral over utilities, with all that is needed to read a table."""
 
     kind: str  # "regression", "classification", "ranking" or "stated".
+    hierarchy: Hierarchy | None  # As it was given.
     hierarchy_: Hierarchy
     scales_: dict[str, Scale]
     network_: Network
@@ -69,7 +71,7 @@ class HCIModel(BaseEstimator):
     @property
     def formats_(self) -> dict[str, dict[str, Any]]:
         """How the columns were read in training, for `read_table(path, formats=...)`."""
-        return {name: scale.format for name, scale in self.scales_.items() if scale.format}
+        return {name: deepcopy(scale.format) for name, scale in self.scales_.items() if scale.format}
 
     def encode(self, table: Any) -> torch.Tensor:
         """(rows, criteria): the network's input, with each range scaled to [0, 1] and NaN for an empty cell.
@@ -77,7 +79,13 @@ class HCIModel(BaseEstimator):
         A level that training never saw counts as empty, with a DataWarning.
         """
         table, columns = as_table(table), []
-        if len(absent := [name for name in self.scales_ if find_column(table, name) is None]) > 1:
+        absent = [name for name in self.scales_ if find_column(table, name) is None]
+        if is_unnamed(table):
+            if self.hierarchy is None and not absent and table.shape[1] != len(self.scales_):
+                raise DataError(
+                    f"The model was fitted on {len(self.scales_)} columns, not {table.shape[1]}. Pass those."
+                )
+        elif len(absent) > 1:
             raise DataError(f"The table lacks the columns {listed([*map(quoted, absent)], 12)}. Add or rename them.")
         for name, scale in self.scales_.items():
             column = column_of(table, name)
@@ -86,25 +94,21 @@ class HCIModel(BaseEstimator):
                 _warn_of_unseen(name, column[scale.flags(column) == "unseen"])
         return torch.from_numpy(np.array(columns)).T
 
-    @torch.no_grad()
-    def _utilities(self, table: Any) -> torch.Tensor:
-        return torch.cat([self.network_.utilities(rows) for rows in self.encode(table).split(8 * _CHUNK)], dim=1)
-
     def _scores(self, table: Any) -> np.ndarray:
-        return aggregate(self, self._utilities(table))[:, 0].copy()
+        return aggregate(self, utilities_of(self, table))[:, 0].copy()
 
     def node_scores(self, table: Any) -> pd.DataFrame:
         """One column a node, root first, each in [0, 1]."""
         table = as_table(table)
-        return pd.DataFrame(aggregate(self, self._utilities(table)), table.index, list(self.hierarchy_.nodes))
+        return pd.DataFrame(aggregate(self, utilities_of(self, table)), table.index, list(self.hierarchy_.nodes))
 
-    def contributions(self, table: Any, against: str | pd.Series = "typical") -> pd.DataFrame:
+    def contributions(self, table: Any, *, against: str | pd.Series = "typical") -> pd.DataFrame:
         """The points that each node adds to the score, against "typical", "worst", "best" or one row.
 
         The root's is the gap between the two scores, and a group's is the sum of its children's. `attrs["estimated"]`
         lists the nodes, in very large trees, whose part was sampled.
         """
-        table, utilities = as_table(table), self._utilities(table)
+        table, utilities = as_table(table), utilities_of(self, table)
         parts = contributions.contributions(self.network_, utilities, reference_utilities(self, against).to(utilities))
         result = pd.DataFrame({node: as_array(parts[node]) for node in self.hierarchy_.nodes}, table.index)
         result.attrs["estimated"] = sorted(contributions.estimated_nodes(self.network_))
@@ -136,9 +140,8 @@ class HCIModel(BaseEstimator):
             raise InputError(f'"{criterion}" is not a criterion of this model.{did_you_mean(criterion, self.scales_)}')
         scale, curve = self.scales_[criterion], self.network_.utility(criterion)
         grid, parts = scale.grid(), curve.describe()
-        if (
-            not scale.levels and len(grid) > 1
-        ):  # Include the corners, and the detail where a skewed column has its data.
+        if not scale.levels and len(grid) > 1:
+            # Include the corners, and the detail where a skewed column has its data.
             corners = [
                 *parts.get("places", ()),
                 *parts.get("sigmoids", {}).get("centres", ()),
@@ -155,7 +158,13 @@ class HCIModel(BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, whole or not at all. `hci_core.load` reads it back."""
         text = json.dumps(self.to_dict(), indent=1, ensure_ascii=False, allow_nan=False)
-        write_atomically(Path(path), f"{text}\n".encode())
+        write_atomically(Path(path).expanduser(), f"{text}\n".encode())
+
+
+@torch.no_grad()
+def utilities_of(model: HCIModel, table: Any) -> torch.Tensor:
+    """(criteria, rows)"""
+    return torch.cat([model.network_.utilities(rows) for rows in model.encode(table).split(8 * _CHUNK)], dim=1)
 
 
 @torch.no_grad()
@@ -171,9 +180,9 @@ def aggregate(model: HCIModel, utilities: torch.Tensor) -> np.ndarray:
 def reference_utilities(model: HCIModel, against: str | pd.Series) -> torch.Tensor:
     """(criteria,): the utilities of a named reference, or of one row."""
     if isinstance(against, pd.DataFrame) and len(against) == 1:
-        return model._utilities(against)[:, 0]
+        return utilities_of(model, against)[:, 0]
     if isinstance(against, pd.Series):
-        return model._utilities(pd.DataFrame([against.to_dict()]))[:, 0]
+        return utilities_of(model, pd.DataFrame([against.to_dict()]))[:, 0]
     if not isinstance(against, str) or against not in REFERENCES:
         raise InputError('`against` must be "typical", "worst", "best" or one row of a table, as a Series.')
     return as_tensor([{"worst": 0, "best": 1}.get(against, typical) for typical in model.typical_.values()])

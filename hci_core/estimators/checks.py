@@ -3,12 +3,19 @@
 import pandas as pd
 
 from hci_core.errors import DataError, HierarchyError
-from hci_core.estimators.scales import column_of, learn_scale, level_counts, refuse_undeclared
+from hci_core.estimators.scales import learn_scale, level_counts, refuse_undeclared
 from hci_core.estimators.targets import infer_task, learn_outcome, target_column
 from hci_core.fitting.rules import group_constraints
 from hci_core.hierarchy import Hierarchy
-from hci_core.tables import text_key
+from hci_core.tables import column_of, text_key
 from hci_core.tables.text import listed, quoted
+
+
+def as_hierarchy(given: object) -> Hierarchy:
+    if not isinstance(given, Hierarchy):
+        cure = "Use Hierarchy.load(path) or Hierarchy.from_yaml(text), and check the order of the arguments."
+        raise HierarchyError(f"Expected a Hierarchy, not a {type(given).__name__}. {cure}")
+    return given
 
 
 def check_table(hierarchy: Hierarchy, table: pd.DataFrame) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from hci_core.errors import HierarchyError
 from hci_core.estimators.building import new_network
+from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.scales import Scale
 from hci_core.fitting.curves import Leaf
 from hci_core.hierarchy import RULE_KINDS, Hierarchy
@@ -17,7 +18,7 @@ def choquet_head(hierarchy: Hierarchy, *, n_sigmoids: int = 8) -> Network:
     It starts near the plain mean, in float32. `auto` counts as increasing, since the network below can turn its own
     outputs round; `n_sigmoids=0` gives straight utilities. A fixed curve's `points` lie in [0, 1].
     """
-    for name, group in hierarchy.groups.items():
+    for name, group in as_hierarchy(hierarchy).groups.items():
         if group.weights or any(getattr(group, kind) for kind in RULE_KINDS):
             message = (
                 f'Another optimiser cannot keep the weights and rules of "{name}". Remove them, or use an estimator.'

@@ -1,6 +1,7 @@
 """The scikit-learn estimators."""
 
 import warnings
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -8,15 +9,19 @@ import pandas as pd
 from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.metrics import r2_score
 
-from hci_core.errors import DataError, DataWarning, InputError
+from hci_core.errors import DataError, DataWarning
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
+from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.learning import Evidence, learn
 from hci_core.estimators.links import AffineLink, ClassLink, GapLink
+from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
 from hci_core.estimators.scales import as_table
 from hci_core.fitting.fit import Settings
 from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy
+from hci_core.tables import as_numbers
+from hci_core.tables.text import listed, quoted
 
 
 class Learner(HCIModel):
@@ -69,13 +74,8 @@ class Learner(HCIModel):
         table = as_table(table)
         hierarchy = hierarchy_for(self.hierarchy, table, y)
         evidence = Evidence(table, targets.target_column(table, hierarchy, y))
-        learn(
-            self,
-            hierarchy,
-            evidence,
-            callback=callback,
-            outcome=self._recoded(hierarchy, evidence) if y is not None else None,
-        )
+        outcome = None if y is None else self._recoded(hierarchy, evidence)
+        learn(self, hierarchy, evidence, callback=callback, outcome=outcome)
         return self
 
     def _recoded(self, hierarchy: Hierarchy, evidence: Evidence) -> targets.Outcome | None:
@@ -85,6 +85,8 @@ class Learner(HCIModel):
         """The rows that have a target, and their targets."""
         table = as_table(table)
         column = targets.target_column(table, self.hierarchy_, y)
+        if column.isna().all():
+            raise DataError("No row has a target, so there is nothing to measure the model against.")
         return table[column.notna().to_numpy()], column.dropna()
 
 
@@ -93,11 +95,7 @@ def hierarchy_for(hierarchy: Hierarchy | None, table: pd.DataFrame, y: Any = Non
     if hierarchy is None:
         target = [name for name in table if isinstance(y, pd.Series) and name == y.name and table[name].equals(y)]
         return Hierarchy.of_columns(name for name in table if name not in target)
-    if not isinstance(hierarchy, Hierarchy):
-        raise InputError(
-            "hierarchy must be a Hierarchy or None. Use Hierarchy.load(path) or Hierarchy.from_yaml(text)."
-        )
-    return hierarchy
+    return as_hierarchy(hierarchy)
 
 
 class HCIRegressor(RegressorMixin, Learner):
@@ -113,7 +111,13 @@ class HCIRegressor(RegressorMixin, Learner):
     def score(self, table: Any, y: Any = None) -> float:
         """R², on the rows that have a target."""
         table, column = self._known(table, y)
-        return float(r2_score(self.outcome_.sign * self.outcome_.encode(column), self.predict(table)))
+        actual = self.outcome_.sign * self.outcome_.encode(column)
+        if np.isnan(
+            actual
+        ).any():  # Numbers in place of text levels are used as they are, and anything else is refused.
+            actual = as_numbers(column)
+        known = ~np.isnan(actual)
+        return float(r2_score(actual[known], self.predict(table)[known]))
 
 
 class HCIClassifier(ClassifierMixin, Learner):
@@ -148,28 +152,35 @@ class HCIClassifier(ClassifierMixin, Learner):
     def score(self, table: Any, y: Any = None) -> float:
         """The share of rows put in the right class, of those that have a target."""
         table, column = self._known(table, y)
-        return float(np.mean(self.outcome_.encode(column) == self.link_.predict(self._scores(table))))
+        classes, predicted = self.outcome_.encode(column), self.link_.predict(self._scores(table))
+        as_written = self.levels_[predicted] == column.to_numpy(object)  # As in scikit-learn, True is 1.
+        if len(unseen := column[np.isnan(classes) & ~column.astype(object).isin(self.outcome_.levels)].unique()):
+            message = f"The target holds {listed([*map(quoted, unseen)])}, which the model never saw or predicts."
+            warnings.warn(message, DataWarning, stacklevel=2)
+        return float(np.mean((classes == predicted) | as_written))
 
     def _recoded(self, hierarchy: Hierarchy, evidence: Evidence) -> targets.Outcome | None:
         """`cross_val_predict` replaces text classes by their places in the alphabet, which hides their order."""
         found = targets.alphabetical_order(evidence.table, hierarchy, evidence.y)
-        if found is None or found[1]:
-            return found and found[0]
-        as_given = targets.Outcome(tuple(sorted(found[0].levels)))
-        if found[0] == as_given or self._agreement(hierarchy, evidence, found[0]) < 0.1 + self._agreement(
-            hierarchy, evidence, as_given
-        ):
+        if found is None:
             return None
-        message = "y looks like the target's levels numbered in alphabetical order, and was read so. Pass the labels to be sure."
-        warnings.warn(message, DataWarning, stacklevel=3)
-        return found[0]
+        outcome, is_certain = found
+        if is_certain:
+            return outcome
+        as_given = targets.Outcome(tuple(sorted(outcome.levels)))
+        agreement = partial(self._agreement, hierarchy, evidence)
+        if outcome == as_given or agreement(outcome) < 0.1 + agreement(as_given):
+            return None
+        message = "y looks like the target's levels numbered in alphabetical order, and was read so."
+        warnings.warn(f"{message} Pass the labels to be sure.", DataWarning, stacklevel=3)
+        return outcome
 
     def _agreement(self, hierarchy: Hierarchy, evidence: Evidence, outcome: targets.Outcome) -> float:
         """How well a quick fit puts the rows in this order of the classes."""
         trial = clone(self).set_params(optimizer="newton", utilities="linear", n_starts=1, max_steps=5)
         with warnings.catch_warnings(action="ignore", category=DataWarning):
             learn(trial, hierarchy, evidence, outcome=outcome)
-        return targets.share_in_order(trial._scores(evidence.table), outcome.encode(evidence.y))
+        return share_in_order(trial.node_scores(evidence.table).to_numpy()[:, 0], outcome.encode(evidence.y))
 
 
 class HCIRanker(Learner):
@@ -183,20 +194,18 @@ class HCIRanker(Learner):
         table: Any,
         y: Any = None,
         *,
-        pairs: targets.Pairs | None = None,
-        ties: targets.Pairs | None = None,
+        pairs: Pairs | None = None,
+        ties: Pairs | None = None,
         callback: Callback | None = None,
     ) -> Self:
         """Learn from the order of `y` or the target column, or else from `pairs` (better, worse) and `ties`.
 
         Pairs and ties name rows by their index labels.
         """
-        if pairs is None and ties is None:
+        if not are_given(y, pairs, ties):
             return super().fit(table, y, callback=callback)
-        if y is not None:
-            raise DataError("Pass either y or pairs, not both.")
         table = as_table(table)
-        evidence = Evidence(table, None, targets.pair_positions(table, pairs), targets.pair_positions(table, ties))
+        evidence = Evidence(table, None, pair_positions(table, pairs), pair_positions(table, ties))
         learn(self, hierarchy_for(self.hierarchy, table), evidence, callback=callback)
         return self
 
@@ -204,12 +213,16 @@ class HCIRanker(Learner):
         """The score, in [0, 1]. Higher is better."""
         return self._scores(table)
 
-    def score(self, table: Any, y: Any = None, *, pairs: targets.Pairs | None = None) -> float:
+    def score(self, table: Any, y: Any = None, *, pairs: Pairs | None = None) -> float:
         """The share of pairs in the right order, with equal scores counting half."""
-        if pairs is not None:
-            return targets.share_of_pairs_in_order(self._scores(table), targets.pair_positions(as_table(table), pairs))
+        if are_given(y, pairs):
+            return share_of_pairs_in_order(self._scores(table), pair_positions(as_table(table), pairs))
         table, column = self._known(table, y)
-        return targets.share_in_order(self._scores(table), self.outcome_.encode(column))
+        if column.nunique() < 2:
+            return np.nan
+        return share_in_order(
+            self._scores(table), targets.learn_outcome(column, self.hierarchy_, self.kind).encode(column)
+        )
 
 
 LEARNERS: dict[str, type[Learner]] = {learner.kind: learner for learner in (HCIRegressor, HCIClassifier, HCIRanker)}

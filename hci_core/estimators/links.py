@@ -33,7 +33,7 @@ class ClassLink:
         return self.chances(scores).argmax(axis=1)
 
     def cuts(self) -> np.ndarray:
-        """The scores in [0, 1] at which each class after the worst begins. Equal cuts enclose a class never predicted."""
+        """The scores at which each class after the worst begins. Equal cuts enclose a class never predicted."""
         wanted = np.arange(1, len(self.thresholds) + 1)
         low, high = np.zeros(len(wanted)), np.ones(len(wanted))
         for _ in range(50):

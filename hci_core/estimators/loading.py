@@ -2,7 +2,6 @@
 
 import json
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from hci_core.errors import FileFormatError
@@ -10,16 +9,16 @@ from hci_core.estimators import model_file
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.learners import LEARNERS
 from hci_core.estimators.stated import StatedModel
+from hci_core.files import read_file
 
 _CURE = "Use an undamaged copy, or fit the model again."
 
 
 def load(path: str | PathLike[str]) -> HCIModel:
     """Read a model that `save` wrote. The file holds data only, never code."""
+    text = read_file(path, FileFormatError)
     try:
-        content = json.loads(Path(path).read_bytes())
-    except OSError as error:
-        raise FileFormatError(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
+        content = json.loads(text)
     except (ValueError, RecursionError):
         raise FileFormatError(f'"{path}" is damaged, or is no model file: it is not valid JSON. {_CURE}') from None
     return model_from_dict(content)

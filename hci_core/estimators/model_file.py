@@ -1,4 +1,4 @@
-"""A model as plain JSON data, and back. The format is described in docs/formats.md."""
+"""A model as plain JSON data, and back. The format is described in docs/model-file.md."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -19,7 +19,7 @@ from hci_core.model.utilities import make_utility
 if TYPE_CHECKING:
     from hci_core.estimators.base import HCIModel
 
-FORMAT = "choquet-lens model"
+FORMAT = "choquet-lens-model"
 VERSION = 1
 
 
@@ -39,8 +39,8 @@ def describe(model: "HCIModel") -> dict[str, Any]:
         "groups": {name: network.node(name).describe() for name in network.tree},
         "target": _listed(model.outcome_),
         "link": model.link_ and _listed(model.link_),
-        "quality": model.quality_,
-        "notes": model.notes_,
+        "quality": model.quality_ and dict(model.quality_),
+        "notes": list(model.notes_),
     }
 
 
@@ -60,10 +60,14 @@ def _tupled(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def rebuilt(network: Network) -> Network:
     """The network just as its file would give it back, so that saving never changes a score."""
-    return _network(network.tree, {name: network.node(name).describe() for name in network.names})
+    return network_of(network.tree, parts_of(network))
 
 
-def _network(tree: Mapping[str, tuple[str, ...]], parts: Mapping[str, Mapping[str, Any]]) -> Network:
+def parts_of(network: Network) -> dict[str, dict[str, Any]]:
+    return {name: network.node(name).describe() for name in network.names}
+
+
+def network_of(tree: Mapping[str, tuple[str, ...]], parts: Mapping[str, Mapping[str, Any]]) -> Network:
     nodes: dict[str, Node] = {
         name: make_aggregator(part["aggregator"], len(tree[name]), part["weights"])
         if name in tree
@@ -83,7 +87,7 @@ def restore(model: "HCIModel", content: Mapping[str, Any]) -> None:
         _require(parts[name]["aggregator"] == group.aggregator, f'the aggregator of "{name}" is not the hierarchy\'s')
     model.scales_ = {name: Scale(**_tupled(part["scale"])) for name, part in criteria.items()}
     model.typical_ = {name: float(part["typical"]) for name, part in criteria.items()}
-    model.network_ = _network(tree_of(hierarchy), parts)
+    model.network_ = network_of(tree_of(hierarchy), parts)
     model.outcome_ = Outcome(**_tupled(content["target"]))
     model.link_ = LINKS[model.kind](**_tupled(content["link"])) if model.kind in LINKS else None
     model.quality_, model.notes_ = content["quality"] and dict(content["quality"]), [*map(str, content["notes"])]

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError, HierarchyError
-from hci_core.hierarchy import Criterion, Hierarchy, did_you_mean
-from hci_core.tables import as_numbers, column_kind, familiar_order, find_column, text_key
+from hci_core.errors import DataError, HierarchyError, did_you_mean
+from hci_core.hierarchy import Criterion, Day, Hierarchy
+from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_LEVELS = 200
+_WRITTEN = {"number": "plain numbers, such as 1200.5", "date": "dates, such as 2024-01-31"}
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,18 @@ class Scale:
     def encode(self, column: pd.Series) -> np.ndarray:
         """NaN for an empty cell or an unseen level. A number beyond the range falls outside [0, 1]."""
         if not self.levels:
-            return self.encode_numbers(as_numbers(column, self.format))
+            return self.encode_numbers(self._numbers(column))
         places = dict(zip(map(text_key, self.levels), self.grid(), strict=True))
         codes, values = distinct(column)
         return np.array([*(places.get(text_key(value), np.nan) for value in values), np.nan])[codes]
+
+    def _numbers(self, column: pd.Series) -> np.ndarray:
+        """Dates count as days, so a year among dates, or a date among numbers, would lie far off in silence."""
+        numbers = as_numbers(column, self.format)
+        if (column_kind(column.rename(None)) == "date") != (self.kind == "date") and not np.isnan(numbers).all():
+            found = quoted(column.iloc[np.isnan(numbers).argmin()])
+            raise DataError(f"Column {quoted(column.name)} held {self.kind}s in training, but has {found}. Convert it.")
+        return numbers
 
     def encode_numbers(self, values: np.ndarray) -> np.ndarray:
         if self.low == self.high:
@@ -42,11 +51,9 @@ class Scale:
     def encode_text(self, text: str) -> float:
         """A value written in the hierarchy file; NaN if it is none of this scale's."""
         try:
-            return float(
-                self.encode(pd.Series([text]))[0]
-                if self.kind != "number"
-                else self.encode_numbers(np.array(float(text)))
-            )
+            if self.kind != "number":
+                return float(self.encode(pd.Series([text]))[0])
+            return float(self.encode_numbers(np.array(float(text)))) if np.isfinite(float(text)) else np.nan
         except ValueError:
             return np.nan
 
@@ -79,22 +86,22 @@ def as_table(data: Any) -> pd.DataFrame:
             twice = data.columns[data.columns.duplicated()][0]
             raise DataError(f"The table has two columns called {quoted(twice)}. Rename one.")
         return data
-    if isinstance(data, dict) or (isinstance(data, list) and data and isinstance(data[0], dict)):
-        return pd.DataFrame(data)
-    if np.ndim(data) != 2:
-        raise DataError("Expected a table with one row for each alternative. For one row, use table.iloc[[position]].")
-    return pd.DataFrame(data).infer_objects().add_prefix("x")
+    try:
+        if isinstance(data, dict) or (isinstance(data, list) and data and isinstance(data[0], dict)):
+            return pd.DataFrame(data)
+        if np.ndim(data) == 2:
+            return pd.DataFrame(data).infer_objects().add_prefix("x")
+    except ValueError:  # Rows or columns of different lengths, or a single row's values.
+        pass
+    raise DataError(
+        "Expected a table with one row for each alternative. For a file, use read_table(path); for one row, "
+        "table.iloc[[position]]."
+    )
 
 
-def column_of(table: pd.DataFrame, name: str, line: int | None = None) -> pd.Series:
-    label = find_column(table, name)
-    if label is None:
-        columns = [str(column) for column in table.columns]
-        cure = did_you_mean(name, columns) or f" Its columns are {listed([*map(quoted, columns)], 12)}."
-        if columns[:1] == ["x0"]:
-            cure = ' Pass a DataFrame; in a Pipeline, call set_output(transform="pandas").'
-        raise HierarchyError(f'The table has no column "{name}".{cure}', line)
-    return table[label]
+def is_unnamed(table: pd.DataFrame) -> bool:
+    """Whether `as_table` made up the names of its columns."""
+    return all(name == f"x{place}" for place, name in enumerate(table.columns))
 
 
 def level_counts(column: pd.Series) -> dict[str, tuple[Any, int]]:
@@ -107,6 +114,13 @@ def level_counts(column: pd.Series) -> dict[str, tuple[Any, int]]:
             spelling, count = found.get(key, (values[i], 0))
             found[key] = spelling, count + int(counts[i])
     return dict(sorted(found.items()))
+
+
+def stored_order(column: pd.Series) -> list[Any]:
+    """The categories of an ordered categorical, from low to high; none for any other column."""
+    return (
+        column.cat.categories.tolist() if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered else []
+    )
 
 
 def refuse_undeclared(found: dict[str, tuple[Any, int]], levels: tuple[str, ...], name: str, line: int | None) -> None:
@@ -124,6 +138,7 @@ def refuse_undeclared(found: dict[str, tuple[Any, int]], levels: tuple[str, ...]
 def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated: bool = False) -> Scale:
     """A stated model cannot learn an order of levels, and takes a range just as the table has it."""
     criterion, column = hierarchy.criteria[name], column_of(table, name, hierarchy.line("tree", name))
+    _refuse_second_use(hierarchy, name, table, column.name)
     reading = dict(table.attrs.get("formats", {}).get(column.name, {}))
     kind = "text" if criterion.levels else column_kind(column)
     if kind == "text":
@@ -136,6 +151,21 @@ def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated:
     return scale
 
 
+def _refuse_second_use(hierarchy: Hierarchy, name: str, table: pd.DataFrame, label: Any) -> None:
+    """Names match a column whatever their case, so two that differ may still mean the same one."""
+    others = [hierarchy.target.column, *(hierarchy.criteria if label != name else ())]
+    for other in others:
+        if (
+            other is not None
+            and other != name
+            and text_key(other) == text_key(name)
+            and find_column(table, other) == label
+        ):
+            role = "the target" if other == hierarchy.target.column else "the criterion"
+            message = f'"{name}" is the same column as {role} "{other}". Take it out of the tree.'
+            raise HierarchyError(message, hierarchy.line("tree", name))
+
+
 def _all_empty(hierarchy: Hierarchy, name: str) -> HierarchyError:
     message = f'Column "{name}" is empty in every row. Fill it in, or take it out of the tree.'
     return HierarchyError(message, hierarchy.line("tree", name))
@@ -146,18 +176,32 @@ def _number_scale(hierarchy: Hierarchy, criterion: Criterion, values: np.ndarray
     if not len(values):
         raise _all_empty(hierarchy, criterion.name)
     if criterion.points:
-        places = np.array([blank.encode_text(place) for place, _ in criterion.points])
-        if blank.kind == "date" and not np.isnan(places).any():
-            places = as_numbers(pd.Series([place for place, _ in criterion.points]), blank.format)
-        elif not np.isnan(places).any():
-            places = np.array([float(place) for place, _ in criterion.points])
-        if not np.isfinite(places).all() or len(places) < 2:
-            message = f'The points of "{criterion.name}" must be at two or more {blank.kind}s, as its column holds.'
+        places = [_place(at, blank) for at, _ in criterion.points]
+        if not np.isfinite(places).all():
+            message = f'The points of "{criterion.name}" must be at {_WRITTEN[blank.kind]}, as its column holds.'
             raise HierarchyError(message, hierarchy.line("criteria", criterion.name, "points"))
-        low, high = places.min(), places.max()
+        low, high = min(places), max(places)
+    elif criterion.range and not _suits(criterion.range, blank.kind, values):
+        message = f'The range of "{criterion.name}" must be in {_WRITTEN[blank.kind]}, as its column holds.'
+        raise HierarchyError(message, hierarchy.line("criteria", criterion.name, "range"))
     else:
         low, high = criterion.range or ((values.min(), values.max()) if stated else range_without_strays(values))
     return Scale(blank.kind, float(low), float(high), format=blank.format)
+
+
+def _place(text: str, blank: Scale) -> float:
+    """Where a point lies, in the column's own units; NaN if it is not of the column's kind."""
+    if np.isnan(blank.encode_text(text)):
+        return np.nan
+    return float(as_numbers(pd.Series([text]), blank.format)[0] if blank.kind == "date" else text)
+
+
+def _suits(ends: tuple[float, float], kind: str, values: np.ndarray) -> bool:
+    """Dates suit only dates. Numbers suit them too, as days since 1970, unless they can only be meant as years."""
+    if any(isinstance(end, Day) for end in ends):
+        return kind == "date"
+    are_years = ends[0] >= 1800 and ends[1] <= 2200 and not ((ends[0] <= values) & (values <= ends[1])).any()
+    return kind != "date" or not are_years
 
 
 def _level_scale(
@@ -182,7 +226,7 @@ def _level_scale(
             hierarchy.line("tree", name),
         )
     elif len(found) > 1 and (stated or criterion.shape != "auto"):
-        levels = tuple(familiar_order(present) or ())
+        levels = tuple(map(cell_text, stored_order(column) or familiar_order(present) or ()))
         if not levels:
             shown = listed([*map(quoted, present)])
             raise HierarchyError(f'The order of {shown} in "{name}" is not known. List its levels, worst first.', line)

@@ -9,13 +9,15 @@ import numpy as np
 from hci_core.errors import DataWarning, HierarchyError
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
+from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.model_file import rebuilt
-from hci_core.estimators.scales import as_table, column_of, learn_scale
+from hci_core.estimators.scales import as_table, learn_scale
 from hci_core.estimators.targets import Outcome
 from hci_core.fitting.fit import set_empty_utilities
 from hci_core.fitting.ridge import plainest_within
 from hci_core.fitting.rules import group_constraints
 from hci_core.hierarchy import Hierarchy
+from hci_core.tables import column_of
 from hci_core.tables.text import listed, quoted
 
 
@@ -38,14 +40,14 @@ def stated_model(hierarchy: Hierarchy, table: Any) -> StatedModel:
     The table supplies only the typical values and any range that the file leaves out. A number with no stated
     direction counts as better when higher, with a DataWarning.
     """
-    table, model = as_table(table), StatedModel(hierarchy)
+    model, table = StatedModel(as_hierarchy(hierarchy)), as_table(table)
     scales = {name: learn_scale(hierarchy, name, table, stated=True) for name in hierarchy.criteria}
     inputs = np.array([scale.encode(column_of(table, name)) for name, scale in scales.items()])
     leaves, guessed, unranged = {}, [], []
     for (name, criterion), values in zip(hierarchy.criteria.items(), inputs, strict=True):
         if not criterion.points:
             if criterion.shape in ("peak", "valley"):
-                message = f'Without a target, where the {criterion.shape} of "{name}" lies cannot be learned. Give its `points`.'
+                message = f'Without a target, the {criterion.shape} of "{name}" cannot be placed. Give its `points`.'
                 raise HierarchyError(message, hierarchy.line("criteria", name, "shape"))
             guessed += [name] if criterion.shape == "auto" else []
             unranged += [] if criterion.range or scales[name].levels else [name]

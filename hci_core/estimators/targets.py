@@ -1,20 +1,20 @@
-"""What there is to learn from: a column of numbers or ordered classes, or pairs."""
+"""What there is to learn from: a column of numbers or of ordered classes."""
 
-from collections.abc import Hashable, Iterable
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError, HierarchyError
-from hci_core.estimators.scales import column_of, level_counts, refuse_undeclared
+from hci_core.errors import DataError, DataWarning, HierarchyError
+from hci_core.estimators.scales import level_counts, refuse_undeclared, stored_order
 from hci_core.hierarchy import Hierarchy
-from hci_core.tables import as_numbers, column_kind, familiar_order, find_column, text_key
+from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_CLASSES = 30
-Pairs = Iterable[tuple[Hashable, Hashable]]
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Outcome:
 
 
 def infer_task(column: pd.Series, levels: tuple[str, ...] | None = None) -> str:
-    """Classes for text or two values, ranking for places counted from 1, and otherwise regression."""
-    if levels or column_kind(column) == "text":
+    """Classes for text, levels or two values, ranking for places counted from 1, and otherwise regression."""
+    if column_kind(column) == "text" or stored_order(column) or _has_only(column, levels or ()):
         return "classification"
     values = as_numbers(column)
     values = np.sort(values[~np.isnan(values)])
@@ -44,25 +44,39 @@ def infer_task(column: pd.Series, levels: tuple[str, ...] | None = None) -> str:
     return "ranking" if len(values) > 10 and np.array_equal(values, 1 + np.arange(len(values))) else "regression"
 
 
+def _has_only(column: pd.Series, levels: tuple[str, ...]) -> bool:
+    """Whether numbers are these levels, or codes for them."""
+    return bool(levels) and column.nunique() <= len(levels)
+
+
 def target_column(table: pd.DataFrame, hierarchy: Hierarchy, y: Any = None) -> pd.Series:
     """`y` by position or, if there is none, the hierarchy's target column."""
     if y is None:
         if hierarchy.target.column is None:
             raise DataError("There is nothing to learn from. Pass y, or name a target column in the hierarchy.")
         return column_of(table, hierarchy.target.column, hierarchy.line("target", "column"))
+    if isinstance(y, str | Hierarchy):
+        raise DataError("y must hold the target's values, or be None to read the hierarchy's target column.")
     if np.ndim(y) == 2 and np.shape(y)[1] == 1:
         y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) else np.ravel(y)
     if np.ndim(y) != 1 or len(y) != len(table):
         raise DataError(f"y must hold one value for each of the table's {len(table):,} rows, not shape {np.shape(y)}.")
     column = pd.Series(y).infer_objects()
+    if isinstance(y, pd.Series) and _is_reordered(y.index, table.index):
+        message = "y has the table's index in another order, but is matched by position. Pass y.loc[table.index]."
+        warnings.warn(message, DataWarning, stacklevel=3)
     return column.set_axis(table.index).rename(column.name or "target")
+
+
+def _is_reordered(labels: pd.Index, rows: pd.Index) -> bool:
+    return not labels.equals(rows) and labels.nlevels == rows.nlevels and bool(labels.isin(rows).all())
 
 
 def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: str) -> Outcome:
     """Refuses a target from which nothing can be learned, or whose order is not known."""
     target, is_text = hierarchy.target, column_kind(column) == "text"
     sign = -1 if target.better == "lower" and not target.levels else 1
-    if is_text or task == "classification" or target.levels:
+    if is_text or task == "classification" or target.levels or stored_order(column):
         outcome = _level_outcome(column, hierarchy, task, is_text, sign)
     else:
         outcome = Outcome(sign=sign)
@@ -82,19 +96,21 @@ def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: str) -> Outcome
 def _level_outcome(column: pd.Series, hierarchy: Hierarchy, task: str, is_text: bool, sign: int) -> Outcome:
     found, declared = level_counts(column), hierarchy.target.levels or ()
     keys, line = [text_key(level) for level in declared], hierarchy.line("target", "levels")
+    stored = stored_order(column)[::sign]
     if keys and (set(found) <= set(keys) or (is_text and set(found) & set(keys))):
         refuse_undeclared(found, declared, str(column.name), line)
         if task == "regression" and not is_text:  # Numbers keep their units; the levels only say which end is best.
-            return Outcome(sign=1 if np.diff(as_numbers(pd.Series(declared)))[0] > 0 else -1)
+            return Outcome(sign=_direction(declared, line) or sign)
         if task != "classification":
             return Outcome(tuple(declared))
+    elif stored and (is_text or task == "classification"):
+        keys = [text_key(level) for level in stored]
     elif not is_text:
+        sign = _direction(stored or declared, line) or sign
         if task != "classification":
             return Outcome(sign=sign)
         numbers = as_numbers(pd.Series([label for label, _ in found.values()], name=column.name))
         keys = [list(found)[i] for i in np.argsort(sign * numbers) if not np.isnan(numbers[i])]
-    elif isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
-        keys = [text_key(level) for level in column.cat.categories[::sign]]
     else:
         keys = (familiar_order(list(found)) or [])[::sign] if len(found) > 1 else list(found)
         if found and not keys:
@@ -108,6 +124,20 @@ def _level_outcome(column: pd.Series, hierarchy: Hierarchy, task: str, is_text: 
             f"{MAX_CLASSES}. Use regression or ranking."
         )
     return Outcome(labels)
+
+
+def _direction(levels: Sequence[Any], line: int | None) -> int | None:
+    """1 where levels that are numbers rise from worst to best, and -1 where they fall. None for any other levels."""
+    numbers = pd.to_numeric(pd.Series(levels, dtype=object), errors="coerce").to_numpy(float)
+    if len(numbers) < 2 or np.isnan(numbers).any():
+        return None
+    if len(set(steps := np.sign(np.diff(numbers)))) > 1:
+        raise HierarchyError(
+            f"The target's levels ({listed(levels)}) neither rise nor fall, so they cannot be read as numbers. "
+            "Use classification, with every value among the levels.",
+            line,
+        )
+    return int(steps[0])
 
 
 def _plain(label: Any) -> str | int | float | bool:
@@ -137,43 +167,3 @@ def alphabetical_order(table: pd.DataFrame, hierarchy: Hierarchy, column: pd.Ser
     code_of = dict(zip(map(text_key, both["label"]), both["code"].tolist(), strict=True))
     ordered = learn_outcome(table[label], hierarchy, "classification").levels
     return Outcome(tuple(code_of[text_key(level)] for level in ordered)), True
-
-
-def pair_positions(table: pd.DataFrame, pairs: Pairs | None) -> np.ndarray:
-    """(pairs, 2): from index labels to row positions."""
-    listed_pairs = pairs.to_numpy() if isinstance(pairs, pd.DataFrame) else [] if pairs is None else pairs
-    if isinstance(listed_pairs, np.ndarray) and listed_pairs.ndim == 2 and listed_pairs.shape[1] == 2:
-        labels: Any = listed_pairs.ravel()
-    else:
-        listed_pairs = list(listed_pairs)
-        if any(np.isscalar(pair) or len(pair) != 2 for pair in listed_pairs):
-            raise DataError("Each pair must hold two of the table's index labels, the better one first.")
-        labels = [label for pair in listed_pairs for label in pair]
-    if not len(labels):
-        return np.empty((0, 2), dtype=int)
-    if not table.index.is_unique:
-        raise DataError("Pairs name rows by index label, but the table repeats a label. Use reset_index(drop=True).")
-    positions = table.index.get_indexer(labels)
-    if (positions < 0).any():
-        unknown = quoted(labels[int(positions.argmin())])
-        raise DataError(f"A pair names {unknown}, which is not in the table's index. Use the index labels of its rows.")
-    positions = positions.reshape(-1, 2)
-    if (same := positions[:, 0] == positions[:, 1]).any():
-        raise DataError(f"A pair compares {quoted(labels[2 * int(same.argmax())])} with itself. Remove that pair.")
-    return positions
-
-
-def share_in_order(scores: np.ndarray, target: np.ndarray) -> float:
-    """Of the pairs whose targets differ, with equal scores counting half. NaN if there is no such pair."""
-    from scipy.stats import kendalltau  # Slow to import, and the first page does not need it.
-
-    scores = scores.round(12)
-    untied = [(len(x) ** 2 - np.sum(np.unique(x, return_counts=True)[1] ** 2.0)) / 2 for x in (scores, target)]
-    if not all(untied):
-        return 0.5 if untied[1] else np.nan
-    return float(0.5 + 0.5 * kendalltau(scores, target).statistic * np.sqrt(untied[0] / untied[1]))
-
-
-def share_of_pairs_in_order(scores: np.ndarray, pairs: np.ndarray) -> float:
-    gaps = (scores[pairs[:, 0]] - scores[pairs[:, 1]]).round(12)
-    return float(np.mean((1 + np.sign(gaps)) / 2)) if len(gaps) else np.nan

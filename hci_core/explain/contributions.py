@@ -32,7 +32,7 @@ def estimated_nodes(network: Network) -> set[str]:
 
 @torch.no_grad()
 def contributions(network: Network, utilities: Tensor, reference: Tensor) -> dict[str, Tensor]:
-    """(criteria, rows) and (criteria,) -> every node's contribution, (rows,). A group's is the sum of its children's."""
+    """(criteria, rows) and (criteria,) -> every node's contribution, (rows,). A group's is its children's sum."""
     branches = network.tree[network.root]
     states = max(count if (count := _states(network, branch)) <= MAX_STATES else 1 for branch in branches)
     chunks = [_Switches(network, part, reference).by_criterion() for part in utilities.split(_CELLS // 2 // states, 1)]

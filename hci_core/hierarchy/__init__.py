@@ -10,12 +10,12 @@ from hci_core.hierarchy.parts import (
     SHAPES,
     TASKS,
     Criterion,
+    Day,
     Group,
     Rule,
     Target,
 )
 from hci_core.hierarchy.tree import Hierarchy
-from hci_core.hierarchy.values import did_you_mean
 
 __all__ = [
     "AGGREGATORS",
@@ -27,9 +27,9 @@ __all__ = [
     "SHAPES",
     "TASKS",
     "Criterion",
+    "Day",
     "Group",
     "Hierarchy",
     "Rule",
     "Target",
-    "did_you_mean",
 ]

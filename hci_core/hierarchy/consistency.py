@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from hci_core.errors import HierarchyError
+from hci_core.errors import HierarchyError, did_you_mean
 from hci_core.hierarchy.parts import (
     INTERACTION_KINDS,
     MAX_CHILDREN,
@@ -13,7 +13,6 @@ from hci_core.hierarchy.parts import (
     Group,
     fits,
 )
-from hci_core.hierarchy.values import did_you_mean
 
 if TYPE_CHECKING:
     from hci_core.hierarchy.tree import Hierarchy

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from itertools import count
 from typing import Any
 
@@ -17,6 +18,19 @@ DEFAULT_STRENGTH = 0.1
 MAX_CHILDREN = {"2-additive": 40, "3-additive": 8, "general": 6}
 MAX_CRITERIA = 200
 MAX_DEPTH = 20
+
+_EPOCH = date(1970, 1, 1)
+
+
+class Day(float):
+    """An end of a range that was written as a date. It counts as its days since 1970."""
+
+    @classmethod
+    def of(cls, day: date) -> "Day":
+        return cls((day - _EPOCH).days)
+
+    def isoformat(self) -> str:
+        return (_EPOCH + timedelta(self)).isoformat()
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from hci_core.errors import HierarchyError
+from hci_core.errors import HierarchyError, did_you_mean
 from hci_core.hierarchy import values
 from hci_core.hierarchy.parts import (
     AGGREGATORS,
@@ -21,7 +21,7 @@ from hci_core.hierarchy.parts import (
     Target,
 )
 from hci_core.hierarchy.syntax import TAB_INDENT, compose, straightened
-from hci_core.hierarchy.values import Entries, did_you_mean, fault, is_blank, line_of
+from hci_core.hierarchy.values import Entries, fault, is_blank, line_of
 
 Lines = dict[tuple[str, ...], int]
 Readers = Mapping[str, Callable[[Node], Any]]
@@ -197,7 +197,7 @@ def _levels(node: Node) -> tuple[str, ...]:
 
 
 def _range(node: Node) -> tuple[float, float]:
-    ends = [values.number(end, "An end of the range") for end in values.items(node, '"range"', "[100, 700]")]
+    ends = [values.day_or_number(end, "An end of the range") for end in values.items(node, '"range"', "[100, 700]")]
     if len(ends) != 2:
         raise fault(node, "A range is two numbers, with a point for decimals and no other separator: [0.5, 1200].")
     if ends[0] >= ends[1]:

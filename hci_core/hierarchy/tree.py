@@ -3,14 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
-from pathlib import Path
 
-from hci_core.errors import HierarchyError
+from hci_core.errors import HierarchyError, did_you_mean
+from hci_core.files import read_file
 from hci_core.hierarchy import consistency, reading, syntax, writing
 from hci_core.hierarchy.parts import MAX_DEPTH, Criterion, Group, Target, unused_name
-from hci_core.hierarchy.values import did_you_mean
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,16 +32,13 @@ class Hierarchy:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Hierarchy":
         """Read a hierarchy file, in any usual encoding."""
-        try:
-            with Path(path).open("rb") as file:
-                data = file.read(syntax.MAX_SIZE + 1)
-        except OSError as error:
-            raise HierarchyError(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
-        return cls.from_yaml(data)
+        return cls.from_yaml(read_file(path, HierarchyError, most=syntax.MAX_SIZE))
 
     @classmethod
     def from_yaml(cls, text: str | bytes) -> "Hierarchy":
         """Read the text of a hierarchy file. A fault raises HierarchyError, with its line."""
+        if not isinstance(text, str | bytes):
+            raise HierarchyError(f"Expected YAML text, not a {type(text).__name__}. For a file, use Hierarchy.load.")
         text = syntax.decode(text)
         fields, lines = reading.read(text)
         hierarchy = cls(**fields)
@@ -148,9 +144,9 @@ class Hierarchy:
         return next((self._lines[place] for place in places if place in self._lines), None)
 
     def fingerprint(self) -> str:
-        """A hash of the meaning, the same in every process."""
-        parts: list[Group | Criterion | Target] = [*self.groups.values(), *self.criteria.values(), self.target]
-        meaning = json.dumps([self.root, *map(asdict, parts), self.id, self.split_by], sort_keys=True)
+        """A hash of the meaning. Projects store it, so it covers only what a file states, never a default."""
+        tree = [[name, group.children] for name, group in self.groups.items()]
+        meaning = json.dumps([tree, writing.sections_of(self)], sort_keys=True, default=writing.flow)
         return hashlib.sha256(meaning.encode()).hexdigest()
 
     def __hash__(self) -> int:

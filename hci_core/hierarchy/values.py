@@ -1,24 +1,18 @@
 """Typed values from YAML nodes, whose scalars are all text. Each refusal gives the node's line."""
 
-import difflib
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from datetime import date
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from hci_core.errors import HierarchyError
+from hci_core.errors import HierarchyError, did_you_mean
+from hci_core.hierarchy.parts import Day
 
 Entries = dict[str, tuple[Node, Node]]
 
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
-
-
-def did_you_mean(word: str, choices: Iterable[object]) -> str:
-    """A sentence to append to a message, with its leading space; empty when no choice is close."""
-    folded = {str(choice).casefold(): choice for choice in choices}
-    close = difflib.get_close_matches(str(word).casefold(), folded, n=1)
-    return f' Did you mean "{folded[close[0]]}"?' if close else ""
 
 
 def line_of(node: Node) -> int:
@@ -61,6 +55,16 @@ def keyword(node: Node, choices: Sequence[str], what: str) -> str:
 
 def number(node: Node, what: str) -> float:
     return _number(text(node, what), node, what)
+
+
+def day_or_number(node: Node, what: str) -> float:
+    written = text(node, what).strip()
+    if not re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", written):
+        return _number(written, node, what)
+    try:
+        return Day.of(date.fromisoformat(written))
+    except ValueError:
+        raise fault(node, f'{what} is "{written}". Write a date like 2024-01-31, or a number like 1200.5.') from None
 
 
 def _number(written: str, node: Node, what: str) -> float:

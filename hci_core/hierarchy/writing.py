@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from hci_core.hierarchy.parts import Criterion, Group, Rule, Target
+from hci_core.hierarchy.parts import Criterion, Day, Group, Rule, Target
 
 if TYPE_CHECKING:
     from hci_core.hierarchy.tree import Hierarchy
@@ -33,6 +33,8 @@ def flow(value: Any) -> str:
     """Text, a number, a rule, or lists and mappings of them, on one line."""
     if isinstance(value, str):
         return quote(value)
+    if isinstance(value, Day):
+        return value.isoformat()
     if isinstance(value, Rule):
         return flow([value.first, value.second, *([] if value.strength is None else [value.strength])])
     if isinstance(value, Mapping):

@@ -112,9 +112,5 @@ def as_pairs_table(answers: tuple[Answer, ...], names: pd.Series) -> pd.DataFram
 
 
 def _written(names: pd.Series, row: int) -> str:
-    """The first of several rows with one name is numbered too, as the reader refuses to guess which is meant.
-
-    An invisible joiner keeps a name from being a formula. Unlike an apostrophe, it is not read back as part of it.
-    """
-    name = names[row] + " (1)" * bool(names.eq(f"{names[row]} (2)").any())
-    return f"\u2060{name}" if name[0] in "=+-@" else name
+    """The first of several rows with one name is numbered too, as the reader refuses to guess which is meant."""
+    return names[row] + " (1)" * bool(names.eq(f"{names[row]} (2)").any())

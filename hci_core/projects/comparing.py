@@ -76,7 +76,8 @@ def _compare(
 
     found = compare_contenders(study, contenders_for(study, mlp=mlp), splits, random_state=seed, callback=report)
     wanted = {} if answers[-1] else missing
-    return found.to_dict(), {name: runs._train(s, _DEFAULTS, callback=lambda _: False)[0] for name, s in wanted.items()}
+    trained = {name: runs.trained_parts(side, _DEFAULTS, callback=lambda _: False)[0] for name, side in wanted.items()}
+    return found.to_dict(), trained
 
 
 def comparison_of(project: Project) -> Comparison | None:

@@ -1,7 +1,7 @@
 """Everything that a model is learned from. A run keeps its own copy, so later changes never mix with it."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -65,12 +65,13 @@ class Inputs:
 
     @cached_property
     def fingerprint(self) -> dict[str, str]:
-        """A hash of each thing that can put a result out of date. Comments and unused evidence do not."""
+        """A hash of each thing that can put a result out of date. Comments and unused evidence do not.
+
+        Projects store these, so only what the user has set is hashed: an option added later changes none of them.
+        """
+        answers = [[a.first, a.second, a.verdict] for a in self.opinions.answers if a.verdict != "skipped"]
         evidence = {
-            "pairs": [
-                self.pairs and self.pairs.part,
-                [asdict(a) for a in self.opinions.answers if a.verdict != "skipped"],
-            ],
+            "pairs": [self.pairs and self.pairs.part, answers],
             "ratings": [self.opinions.ratings, self.opinions.levels],
         }
         return {

@@ -78,7 +78,11 @@ class State:
 
 
 def dump(state: State) -> bytes:
-    return to_json({"format": FORMAT, "version": VERSION, **asdict(state)}, indent=1)
+    """Options that are not set are left out, so that a release which lacks them can still open the project."""
+    values: dict[str, Any] = asdict(state) | {"options": state.options.to_dict()}
+    for written, run in zip(values["runs"], state.runs, strict=True):
+        written["inputs"]["options"] = run.inputs.options.to_dict()
+    return to_json({"format": FORMAT, "version": VERSION, **values}, indent=1)
 
 
 def parse(content: bytes) -> State:

@@ -264,7 +264,7 @@ class Project:
     def changes_since(self, result: Run | Attachment) -> list[str]:
         """Which of "data", "tree" and "evidence" have changed since; empty while the result is up to date."""
         then = result.inputs.fingerprint if isinstance(result, Run) else result.fingerprint
-        return [what for what, now in self.inputs.fingerprint.items() if then.get(what) != now]
+        return [what for what, now in self.inputs.fingerprint.items() if then.get(what, now) != now]
 
     # Attachments
 

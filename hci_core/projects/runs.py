@@ -29,10 +29,14 @@ def start_training(project: Project, settings: Mapping[str, Any] | None = None, 
     def save(outcome: tuple[dict[str, Any], bool]) -> Run:
         return project.add_run(inputs, outcome[0], chosen, name=name, stopped=outcome[1])
 
-    return jobs.start(project.id, TRAINING, partial(_train, project.study(inputs), chosen), save=save, settings=chosen)
+    return jobs.start(
+        project.id, TRAINING, partial(trained_parts, project.study(inputs), chosen), save=save, settings=chosen
+    )
 
 
-def _train(study: "Study", settings: dict[str, Any], *, callback: Callable[[Any], bool]) -> tuple[dict[str, Any], bool]:
+def trained_parts(
+    study: "Study", settings: dict[str, Any], *, callback: Callable[[Any], bool]
+) -> tuple[dict[str, Any], bool]:
     """Runs in the worker, and hands back the run's parts as plain data."""
     from hci_core.analysis.training import train
 

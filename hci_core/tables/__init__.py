@@ -8,7 +8,7 @@ from hci_core.tables.pairs import read_pairs
 from hci_core.tables.preview import ColumnProfile, alternative_names, profile
 from hci_core.tables.reading import Reading, read, read_table
 from hci_core.tables.scales import familiar_order
-from hci_core.tables.text import as_text, find_column, require_column, text_key
+from hci_core.tables.text import as_text, column_of, find_column, text_key
 
 __all__ = [
     "ChoiceLayout",
@@ -22,6 +22,7 @@ __all__ = [
     "as_numbers",
     "as_text",
     "column_kind",
+    "column_of",
     "familiar_order",
     "find_choices",
     "find_column",
@@ -30,7 +31,6 @@ __all__ = [
     "read",
     "read_pairs",
     "read_table",
-    "require_column",
     "text_key",
     "unfold_choices",
 ]

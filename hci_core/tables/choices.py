@@ -9,7 +9,7 @@ import pandas as pd
 
 from hci_core.errors import DataError
 from hci_core.tables.cells import column_kind, row_name
-from hci_core.tables.text import as_text, listed, quoted, require_column, text_key, unique_names
+from hci_core.tables.text import as_text, column_of, listed, quoted, text_key, unique_names
 
 _SPLITS = [
     re.compile(pattern)
@@ -84,7 +84,7 @@ def unfold_choices(table: pd.DataFrame, layout: ChoiceLayout) -> tuple[pd.DataFr
 
     The first column names the rows. Columns such as the respondent are repeated; the choice itself is left out.
     """
-    chosen = _chosen(table[require_column(table, layout.choice)], layout.options)
+    chosen = _chosen(column_of(table, layout.choice), layout.options)
     if (chosen == -2).any():
         row = int((chosen == -2).argmax())
         raise DataError(

@@ -9,7 +9,7 @@ import pandas as pd
 from hci_core.tables.cells import Cells
 from hci_core.tables.marks import empty_among_words, yes_or_no
 from hci_core.tables.notes import Note
-from hci_core.tables.numbers import matches, unit_key
+from hci_core.tables.numbers import is_number, matches, unit_key
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.text import listed, quoted, text_key
 
@@ -181,6 +181,8 @@ class Converter:
             self._warn(column, 'has both "N" and "No", which were read as one level. If they differ, rename one.')
         spelling |= (answers or {}) | dict.fromkeys(marks)
         shown = [spelling[key] for key in keys]
+        if not answers and (column.asked or column.before):  # Asked for as text, "1.10" and "1.1" are two names.
+            shown = [old if new and is_number(old) else new for old, new in zip(texts, shown, strict=True)]
         changed = [
             f"{quoted(old)} as {quoted(new)}" for old, new in zip(texts, shown, strict=True) if new and old != new
         ]

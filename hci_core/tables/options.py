@@ -4,8 +4,8 @@ import argparse
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from hci_core.errors import DataError
-from hci_core.tables.text import did_you_mean, quoted
+from hci_core.errors import DataError, did_you_mean
+from hci_core.tables.text import quoted
 
 KINDS = ("number", "date", "text")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -70,8 +70,9 @@ class ReadOptions:
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        """The options as JSON holds them."""
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+        """The options that are set, as JSON holds them."""
+        chosen = {name: value for name, value in asdict(self).items() if value not in (None, (), {})}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in chosen.items()}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "ReadOptions":

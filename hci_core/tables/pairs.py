@@ -6,10 +6,10 @@ from collections.abc import Hashable
 
 import pandas as pd
 
-from hci_core.errors import DataError
+from hci_core.errors import DataError, did_you_mean
 from hci_core.tables.marks import yes_or_no
 from hci_core.tables.preview import alternative_names
-from hci_core.tables.text import as_text, did_you_mean, listed, quoted, require_column, text_key
+from hci_core.tables.text import as_text, column_of, listed, quoted, text_key
 
 Pair = tuple[Hashable, Hashable]
 
@@ -125,7 +125,7 @@ class _Rows:
         self.labels = table.index.tolist()
         self.names = alternative_names(table, id_column).tolist()
         self.by_name = id_column is not None
-        given = as_text(table[require_column(table, id_column)]) if self.by_name else range(1, len(table) + 1)
+        given = as_text(column_of(table, id_column)) if self.by_name else range(1, len(table) + 1)
         self.rows: dict[str, list[int]] = defaultdict(list)
         for row, (name, shown) in enumerate(zip(given, self.names, strict=True)):
             for key in {text_key(name), text_key(shown), text_key(f"{name} (1)" if name == shown else shown)}:
@@ -134,6 +134,8 @@ class _Rows:
     def find(self, name: str, pair: int) -> Hashable:
         if not name:
             raise DataError(f"Pair {pair} lacks a name. Fill it in or remove the pair.")
+        if text_key(name) not in self.rows and re.match(r"'[=+\-@]", name):
+            name = name[1:]  # The apostrophe that keeps a spreadsheet from running it as a formula.
         rows = self.rows.get(text_key(name), [])
         exact = [row for row in rows if self.names[row] == name]
         if len(rows) > 1 and exact and len({text_key(self.names[row]) for row in rows}) == 1:

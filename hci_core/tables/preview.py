@@ -11,7 +11,7 @@ import pandas as pd
 from hci_core.errors import DataError
 from hci_core.tables.cells import as_numbers, column_kind
 from hci_core.tables.scales import familiar_order
-from hci_core.tables.text import as_text, require_column, unique_names
+from hci_core.tables.text import as_text, column_of, unique_names
 
 _BARS = 12
 
@@ -54,20 +54,32 @@ def _spread(name: str, kind: str, cells: np.ndarray) -> ColumnProfile:
     if not len(values):
         return ColumnProfile(name, kind, len(cells), 0, [])
     low, high = float(values.min()), float(values.max())
-    span = high / 2 - low / 2  # Halved, so that the widest range of floats does not overflow.
-    bins = int(2 * span) + 1 if span < _BARS / 2 and np.all(values == np.round(values)) else _BARS
-    bars = np.minimum(((values / 2 - low / 2) / (span or 1) * bins).astype(int), bins - 1)
     ends: list[Any] = [low, high]
     if kind == "date":
         ends = [pd.Timestamp(np.datetime64(round(end * 86400), "s")) for end in ends]
-    histogram = np.bincount(bars, minlength=bins if span else 1).tolist()
-    return ColumnProfile(name, kind, len(cells) - len(values), len(pd.unique(values)), histogram, *ends)
+    return ColumnProfile(
+        name, kind, len(cells) - len(values), len(pd.unique(values)), _histogram(values, low, high), *ends
+    )
+
+
+def _histogram(values: np.ndarray, low: float, high: float) -> list[int]:
+    """Whole numbers get bins of a whole width, or some bins would hold more of them than others."""
+    span = high / 2 - low / 2  # Halved, so that the widest range of floats does not overflow.
+    if span < _BARS * 50 and np.all(values == np.round(values)):
+        count = int(2 * span) + 1
+        widths = range(-(-count // (2 * _BARS)), count // (_BARS // 2) + 2)
+        width = min(
+            widths, key=lambda width: (-count % width / width, abs(count / width - _BARS))
+        )  # The last is fullest.
+        return np.bincount(((values - low) // (width if count > _BARS else 1)).astype(int)).tolist()
+    bars = np.minimum(((values / 2 - low / 2) / (span or 1) * _BARS).astype(int), _BARS - 1)
+    return np.bincount(bars).tolist()
 
 
 def alternative_names(table: pd.DataFrame, id_column: Hashable | None) -> pd.Series:
     """A name for each row that no other row has: "Fiat (2)" for the second "Fiat", "Row 7" where there is none."""
     given = [""] * len(table)
     if id_column is not None:
-        given = as_text(table[require_column(table, id_column)]).fillna("").tolist()
+        given = as_text(column_of(table, id_column)).fillna("").tolist()
     names = unique_names([name or f"Row {number}" for number, name in enumerate(given, 1)])
     return pd.Series(names, index=table.index, dtype="str", name=id_column)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError, DataWarning
+from hci_core.errors import DataError, DataWarning, did_you_mean
+from hci_core.files import read_file
 from hci_core.tables.cells import Cells, source_text
 from hci_core.tables.columns import Column, Converter
 from hci_core.tables.delimited import declared_separator, guess_separator, split_cells
@@ -21,7 +22,7 @@ from hci_core.tables.notes import Note, Suggestions
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.parquet import is_parquet, read_parquet
 from hci_core.tables.suggestions import suggest
-from hci_core.tables.text import cell_text, did_you_mean, listed, quoted, text_key, unique_names
+from hci_core.tables.text import cell_text, listed, quoted, text_key, unique_names
 from hci_core.tables.workbooks import is_workbook, read_sheet
 
 _GUESS = ReadOptions()
@@ -54,13 +55,7 @@ def read_table(path: str | os.PathLike[str], **overrides: Any) -> pd.DataFrame:
     skip_rows, keep_rows, empty_marks, day_first, types and formats. A doubtful guess raises a `DataWarning`.
     """
     options = ReadOptions.from_dict(overrides)
-    file = Path(path).expanduser()
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DataError(f'"{path}" cannot be opened: {error.strerror}. Check the path.') from None
-    reading = read(data, file.name, options)
+    reading = read(read_file(path, DataError, most=MAX_BYTES), Path(path).name, options)
     for note in reading.notes:
         if note.warning:
             warnings.warn(note.text, DataWarning, stacklevel=2)

@@ -1,17 +1,16 @@
 """Cells as text: how they are shown, and when two spellings are the same."""
 
 import datetime as dt
-import difflib
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError
+from hci_core.errors import DataError, HierarchyError, did_you_mean
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
 _PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", _INVISIBLE)
@@ -70,13 +69,15 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable | None:
     return next((label for label in table.columns if text_key(label) == key), None)
 
 
-def require_column(table: pd.DataFrame, name: Hashable) -> Hashable:
-    """As `find_column`, but a missing column is an error."""
-    label = find_column(table, name)
-    if label is None:
-        hint = did_you_mean(name, table.columns) or f" It has {listed(list(map(quoted, table.columns)), 10)}."
-        raise DataError(f"The table has no column {quoted(name)}.{hint}")
-    return label
+def column_of(table: pd.DataFrame, name: Hashable, line: int | None = None) -> pd.Series:
+    """The column that `name` means. Its absence is a fault at the hierarchy's `line`, or else of the table."""
+    if (label := find_column(table, name)) is not None:
+        return table[label]
+    cure = did_you_mean(name, table.columns) or f" Its columns are {listed([*map(quoted, table.columns)], 12)}."
+    if list(table.columns[:1]) == ["x0"]:
+        cure = ' Pass a DataFrame; in a Pipeline, call set_output(transform="pandas").'
+    message = f"The table has no column {quoted(name)}.{cure}"
+    raise DataError(message) if line is None else HierarchyError(message, line)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -107,10 +108,3 @@ def listed(items: Sequence[Any], most: int = 5) -> str:
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
-
-
-def did_you_mean(name: Any, known: Iterable[Any]) -> str:
-    """A question that proposes the nearest known name, after a space; "" if none is near."""
-    by_key = {text_key(other): other for other in known}
-    near = difflib.get_close_matches(text_key(name), by_key, n=1)
-    return f" Did you mean {quoted(by_key[near[0]])}?" if near else ""

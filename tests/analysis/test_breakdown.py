@@ -9,7 +9,7 @@ def test_contributions_are_those_of_the_model():
     ranking = mixed()
     model, table, alternative = ranking.model, ranking.table, ranking.alternative(1)
     for ours, theirs in [("typical",) * 2, ("worst",) * 2, ("best",) * 2, (ranking.alternative(7), table.iloc[7])]:
-        expected = model.contributions(table.iloc[[1]], theirs).iloc[0]
+        expected = model.contributions(table.iloc[[1]], against=theirs).iloc[0]
         np.testing.assert_allclose(breakdown(alternative, ours).contributions, expected, atol=1e-12)
 
 

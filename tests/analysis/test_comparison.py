@@ -7,8 +7,7 @@ from scipy import stats
 from sklearn.linear_model import LinearRegression
 
 from hci_core import DataError, Hierarchy, HierarchyError, InputError, compare
-from hci_core.analysis.comparison import Comparison
-from hci_core.analysis.comparison_result import Entry
+from hci_core.analysis.comparison_result import Comparison, Entry
 from hci_core.analysis.study import Study
 
 TREE = "tree: {Top: [{A: [a, b]}, {B: [c, d]}]}\n"
@@ -32,7 +31,7 @@ def of_errors(tree, flat, overlap=0.25):
 
 @pytest.fixture(scope="module")
 def nested():
-    return compare(*sample(), NESTED, None, 5, n_jobs=1)
+    return compare(*sample(), NESTED, splits=5, n_jobs=1)
 
 
 def test_a_tree_that_made_the_data_beats_its_flat_twin(nested):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hci_core.analysis.scoring import Ranking, ranks_of, score_table
+from hci_core.analysis.scoring import Ranking, ranks_of
 from hci_core.errors import DataWarning, InputError
 from tests.analysis.mixed import KINDS, example, mixed, rescored, stated
 
@@ -12,7 +12,7 @@ from tests.analysis.mixed import KINDS, example, mixed, rescored, stated
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_table_keeps_the_inputs_order_and_the_models_numbers(kind):
     model, table = mixed(kind).model, mixed(kind).table.sample(frac=1, random_state=0)
-    found, nodes = score_table(model, table), model.node_scores(table)
+    found, nodes = Ranking(model, table).summary(), model.node_scores(table)
     assert list(found) == ["id", "score", "rank", "prediction", "score:Climate", "score:Plot"]
     assert found["id"].tolist() == table["name"].tolist()
     assert found["prediction"].tolist() == model.predict(table).tolist()

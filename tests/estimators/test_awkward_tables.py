@@ -65,7 +65,7 @@ def test_a_hopeless_table_is_refused_with_the_cause(learner, table, y, cause):
 
 
 def test_a_class_with_one_row_is_kept():
-    y = np.where(Y == Y.max(), 2, Y > Y.median())
+    y = np.where(Y.max() == Y, 2, Y.median() < Y)
     assert list(HCIClassifier().fit(TABLE, y).classes_) == [0, 1, 2]
 
 
@@ -79,7 +79,7 @@ def test_a_constant_criterion_and_a_group_of_them_get_no_importance():
 def test_with_every_direction_reversed_it_says_that_nothing_was_learned(learner):
     hierarchy = Hierarchy.from_yaml("tree: {T: [a, b]}\ncriteria: {a: {shape: decreasing}, b: {shape: decreasing}}")
     with pytest.warns(DataWarning, match="Nothing was learned"):
-        learner(hierarchy).fit(TABLE, Y > Y.median())
+        learner(hierarchy).fit(TABLE, Y.median() < Y)
 
 
 def test_a_wild_target_is_warned_of():

@@ -1,10 +1,11 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from hci_core import FileFormatError, HCIClassifier, Hierarchy, load, stated_model
+from hci_core import FileFormatError, HCIClassifier, Hierarchy, load, read_table, stated_model
 from tests import oracles
 
 pytestmark = pytest.mark.filterwarnings("ignore::hci_core.DataWarning")
@@ -23,6 +24,36 @@ def test_saving_and_loading_changes_no_bit(seed, tmp_path):
     assert loaded.node_scores(table).equals(model.node_scores(table))
     assert loaded.contributions(table).equals(model.contributions(table))
     assert loaded.to_dict() == model.to_dict()
+
+
+FROZEN = Path(__file__).with_name("version_1")  # Every later release must score these alike: never remake them.
+
+
+@pytest.mark.parametrize("kind", ["regression", "classification", "ranking", "stated"])
+def test_a_file_of_version_1_still_gives_the_scores_that_it_was_saved_with(kind):
+    model = load(FROZEN / f"{kind}.json")
+    table = read_table(FROZEN / "table.csv", formats=model.formats_)
+    found = model.node_scores(table).assign(prediction=model.predict(table))
+    found["from typical"] = model.contributions(table).iloc[:, 0]
+    if kind == "classification":
+        found["chance of fair"] = model.predict_proba(table)[:, 0]
+    pd.testing.assert_frame_equal(found, pd.read_csv(FROZEN / f"{kind}.csv"), check_dtype=False, rtol=1e-9, atol=1e-9)
+
+
+def test_the_frozen_files_hold_every_utility_scale_and_aggregator():
+    model = load(FROZEN / "regression.json")
+    assert set(model.shapes_.values()) == {"increasing", "decreasing", "peak", "valley", "unordered", "fixed"}
+    assert {scale.kind for scale in model.scales_.values()} == {"number", "date", "ordered", "unordered"}
+    assert len({group.aggregator for group in model.hierarchy_.groups.values()}) == 4
+
+
+def test_changing_what_a_model_hands_out_leaves_it_as_it_was():
+    model = load(FROZEN / "regression.json")
+    before, content = json.dumps(model.to_dict()), model.to_dict()
+    content["notes"].append("changed")
+    content["quality"].clear()
+    model.formats_["down"].clear()
+    assert json.dumps(model.to_dict()) == before
 
 
 TABLE = pd.DataFrame({"a": np.arange(12.0), "t": ["x", "y", "z"] * 4})

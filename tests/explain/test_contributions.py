@@ -55,7 +55,7 @@ def test_the_root_holds_the_gap_to_each_reference():
     typical = oracles.tree_scorer(model.network_)(scores[list(table)].median().to_dict())
     for against, level in [("worst", 0), ("best", 1), ("typical", typical), (table.iloc[7], scores[root][7])]:
         parts = model.contributions(table, against=against)
-        assert list(parts) == list(scores) and list(parts)[0] == root
+        assert list(parts) == list(scores) and next(iter(parts)) == root
         assert np.allclose(parts[root], scores[root] - level, rtol=0, atol=1e-12)
     assert model.contributions(table.iloc[:0]).shape == (0, scores.shape[1])
     with pytest.raises(InputError, match="typical"):

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 import yaml
 
-from hci_core.errors import HierarchyError
-from hci_core.hierarchy import MAX_CHILDREN, Criterion, Group, Hierarchy, Rule, Target, did_you_mean
+from hci_core.errors import HierarchyError, did_you_mean
+from hci_core.hierarchy import MAX_CHILDREN, Criterion, Group, Hierarchy, Rule, Target
 from tests.hierarchy.samples import CAR, ODD_NAMES, random_text
 
 car = Hierarchy.from_yaml(CAR)

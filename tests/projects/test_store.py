@@ -3,14 +3,17 @@ import io
 import json
 import random
 import zipfile
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from hci_core.errors import FileFormatError, InputError
-from hci_core.projects import archive, runs, store
+from hci_core.hierarchy import Criterion, Hierarchy
+from hci_core.projects import archive, comparing, runs, store
 from hci_core.projects.folder import MANIFEST, PARTS
+from hci_core.tables import ReadOptions
 
 FROZEN = Path(__file__).with_name("version_1.lens")
 
@@ -45,12 +48,32 @@ def test_a_download_opens_elsewhere_with_identical_scores(trained, tmp_path, mon
 
 def test_the_first_format_still_opens_with_its_scores():
     project = store.import_project(FROZEN.read_bytes())
-    assert [run.inputs.source for run in project.runs] == ["target", "pairs", "ratings", "stated"]
+    assert [run.inputs.source for run in project.runs] == ["target", "pairs", "ratings", "stated", "target"]
     assert [answer.verdict for answer in project.answers] == ["better", "worse", "equal", "skipped"]
     assert project.changes_since(project.shown) == project.changes_since(project.attachment("remark")) == []
+    assert comparing.comparison_of(project).errors.shape == (2, 6)
+    stability = comparing.stability_of(runs.OpenRun(project, project.runs[0]))
+    assert stability.beats(project.table.iloc[0], project.table.iloc[0]) == 0.5 and stability.refits == 10
     for run in project.runs:
         scores = runs.OpenRun(project, run).node_scores.iloc[:, 0]
         assert scores.tolist() == pytest.approx(project.attached("scores when saved", run=run), abs=1e-12)
+
+
+def test_settings_that_a_later_release_adds_put_no_stored_result_out_of_date(monkeypatch):
+    @dataclass(frozen=True, kw_only=True)
+    class LaterOptions(ReadOptions):
+        comment_mark: str | None = None
+
+    @dataclass(frozen=True)
+    class LaterCriterion(Criterion):
+        smoothness: float = 1.0
+
+    project = store.import_project(FROZEN.read_bytes())
+    monkeypatch.setattr("hci_core.hierarchy.reading.Criterion", LaterCriterion)
+    monkeypatch.setattr("hci_core.projects.inputs.parsed", Hierarchy.from_yaml)
+    later = replace(project.inputs, options=LaterOptions.from_dict(project.state.options.to_dict()))
+    assert later.hierarchy.criteria["size"].smoothness == 1
+    assert later.fingerprint == project.attachment("remark").fingerprint
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from hci_core import DataError, DataWarning
-from hci_core.tables import as_numbers, as_text, column_kind, find_column, require_column, text_key
+from hci_core.tables import as_numbers, as_text, column_kind, column_of, find_column, text_key
 
 
 @pytest.mark.parametrize(
@@ -56,4 +56,4 @@ def test_an_exact_column_name_wins_over_another_spelling():
     table = pd.DataFrame(columns=["PRICE", "Price", 2020])
     assert [find_column(table, name) for name in ("Price", " price", "2020", "cost")] == ["Price", "PRICE", 2020, None]
     with pytest.raises(DataError, match="Did you mean"):
-        require_column(table, "prize")
+        column_of(table, "prize")

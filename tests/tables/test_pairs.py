@@ -52,3 +52,9 @@ def test_repeated_names_and_unnamed_rows_can_be_reached():
 def test_a_pair_that_cannot_be_placed_is_named(text, cause):
     with pytest.raises(DataError, match=cause):
         pairs_of(text)
+
+
+def test_an_apostrophe_before_a_formula_is_no_part_of_a_name_unless_the_table_has_it():
+    table = pd.DataFrame({"name": ["=1+1", "@home", "'@home", "-x"]})
+    listed = pd.DataFrame({"better": ["'=1+1", "'@home"], "worse": ["'-x", "@home"]})
+    assert read_pairs(listed, table, "name") == ([(0, 3), (2, 1)], [])

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from hci_core.tables import alternative_names, profile
 
@@ -33,3 +34,11 @@ def test_every_alternative_has_a_name_of_its_own():
     table = pd.DataFrame({"Name": ["Fiat", "Fiat", None, "Fiat (2)"]}, index=[9, 7, 5, 3])
     assert alternative_names(table, "name").to_dict() == {9: "Fiat", 7: "Fiat (3)", 5: "Row 3", 3: "Fiat (2)"}
     assert alternative_names(table, None).tolist() == ["Row 1", "Row 2", "Row 3", "Row 4"]
+
+
+@pytest.mark.parametrize("count", [1, 5, 13, 20, 30, 50, 100, 365])
+def test_evenly_spread_whole_numbers_have_even_bars(count):
+    (column,) = profile(pd.DataFrame({"x": np.arange(count).repeat(3) - 7}))
+    *bars, last = column.histogram
+    assert len(set(bars)) <= 1 and all(last >= 0.95 * bar for bar in bars)
+    assert sum(column.histogram) == 3 * count and min(count, 5) <= len(column.histogram) <= 24

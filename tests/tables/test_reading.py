@@ -136,7 +136,7 @@ def test_read_table_warns_of_doubts_only(tmp_path):
 
 
 def test_read_table_names_a_missing_file_and_a_misspelt_option(tmp_path):
-    with pytest.raises(DataError, match="cannot be opened"):
+    with pytest.raises(DataError, match="Cannot read"):
         read_table(tmp_path / "absent.csv")
     with pytest.raises(DataError, match='Did you mean "separator"'):
         read_table(tmp_path / "absent.csv", seperator=";")

@@ -1,10 +1,11 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 import xlsxwriter
 
-from hci_core import DataError
+from hci_core import DataError, read_table
 from hci_core.tables import ReadOptions, limits, read
 
 
@@ -73,3 +74,13 @@ def test_an_opendocument_sheet_is_read():
         sheet = f'<table:table table:name="Offers">{rows}</table:table>'
         archive.writestr("content.xml", f"<office:document-content>{sheet}</office:document-content>")
     assert read(file.getvalue(), "").table.to_dict("list") == {"name": ["a", "b"], "price": [0.5, 1.5]}
+
+
+def test_an_old_excel_file_is_read_with_its_types():
+    table = read_table(Path(__file__).with_name("offers.xls"))
+    assert table.drop(columns="since").to_dict("list") == {
+        "name": ["Łódź", "b"],
+        "price": [1.234, 20],
+        "stocked": ["yes", "no"],
+    }
+    assert table["since"].astype(str).tolist() == ["2024-01-31", "2023-02-01"]
