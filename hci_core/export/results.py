@@ -57,7 +57,7 @@ def _scores(ranking: Ranking) -> pd.DataFrame:
 
 def _contributions(ranking: Ranking, against: str) -> pd.DataFrame:
     with warnings.catch_warnings(action="ignore", category=DataWarning):  # Ranking the table has warned already.
-        return ranking.model.contributions(ranking.table, against).round(12) + 0.0
+        return ranking.model.contributions(ranking.table, against=against).round(12) + 0.0
 
 
 def _importances(model: HCIModel, table: pd.DataFrame, stability: Stability | None) -> pd.DataFrame:

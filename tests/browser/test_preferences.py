@@ -97,7 +97,7 @@ def test_skip_undo_and_a_tie_survive_a_refresh_and_download(app):
     app.sees("Question 2")
     assert [answer.verdict for answer in app.project.answers] == ["equal"]
     header, row = app.download("download_answers").decode("utf-8-sig").splitlines()
-    assert (header, row.replace("\u2060", "")) == ("better,worse,about equal", ",".join([*first, "yes"]))
+    assert (header, row) == ("better,worse,about equal", ",".join([*first, "yes"]))
     app.click("undo")
     assert asked(app) == first
     assert not app.project.runs

@@ -9,7 +9,7 @@ import streamlit as st
 
 from hci_core.export import style
 from hci_core.hierarchy import Criterion, editing
-from hci_core.tables import as_numbers, as_text, column_kind, require_column
+from hci_core.tables import as_numbers, as_text, column_kind, column_of
 from pages.common.hierarchy_page.edits import Edits
 from pages.common.text import caption
 
@@ -30,7 +30,7 @@ class Scale:
     def __init__(self, edits: Edits, name: str, key: str) -> None:
         self.edits, self.name, self.key = edits, name, key
         table = edits.project.table
-        self.column = table[require_column(table, name)]
+        self.column = column_of(table, name)
         self.kind = "text" if self.criterion.levels else column_kind(self.column)
 
     @property
