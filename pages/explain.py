@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.common.explain_page.questions import ask
 from pages.common.shown import need_run
 from pages.common.text import title
 
@@ -11,6 +12,4 @@ with st.container(gap=None):  # A projector has no height to spare.
         title("Explain")
     with st.container():  # Always there, so that a notice moves no widget and resets none.
         opened = need_run()
-        with st.spinner("Loading the model…"):  # A page without a model does not need torch.
-            from pages.common.explain_page.questions import ask
     ask(opened, header)

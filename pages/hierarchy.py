@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from hci_core.export.stated import stated_cards
 from pages.common import navigation
-from pages.common.hierarchy_page.cards import stated_cards
 from pages.common.hierarchy_page.editor import error_notice, file_menu
 from pages.common.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, Edits
 from pages.common.hierarchy_page.panel import panel
@@ -11,10 +11,6 @@ from pages.common.session import need_project
 from pages.common.suggestion import offer_suggestion
 from pages.common.text import caption, title
 from pages.common.tree import show_tree
-
-KEEP_DRAWING_IN_VIEW = """<style>@media (min-width: 641px) {
-  [data-testid="stColumn"]:has(.st-key-hierarchy_tree) { position: sticky; top: 4.5rem; align-self: flex-start; }
-}</style>"""
 
 heading, tools = st.columns([3, 2], vertical_alignment="center")
 with heading:
@@ -50,4 +46,3 @@ with drawing:
         on_select=None if error else edits.select,
     )
 edits.show_refusal()
-st.html(KEEP_DRAWING_IN_VIEW)

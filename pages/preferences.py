@@ -133,7 +133,7 @@ def show_ranking(sitting: Sitting, n_conflicts: int) -> None:
             icon_position="right",
         ):
             sitting.publish()
-            go_to("explain")
+            go_to("explain", alternative=project.names[sitting.belief(answers.given(project.answers)).order[0]])
         if n_conflicts:
             misfits = f"{count(n_conflicts, 'answer does', 'answers do')} not fit: see below"
             st.badge(misfits, icon=":material/warning:", color="orange")

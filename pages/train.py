@@ -17,7 +17,7 @@ from pages.common.controls import bound, guarded
 from pages.common.navigation import link, next_step
 from pages.common.progress import watch
 from pages.common.session import need_project
-from pages.common.shown import open_run, out_of_date
+from pages.common.shown import offer_way_back, open_run, out_of_date
 
 OPTIMIZERS = {"newton": "Fast (Newton steps)", "adam": "The paper's (Adam, slower)"}
 STAGES = {
@@ -120,6 +120,8 @@ def results(shown: OpenRun) -> None:
         text.notice(warning, "warning")
     if shown.run.stated:
         ways_forward()
+    elif curves is None:
+        text.caption("Training on this page holds some back for a test, if there is enough to learn from.")
     if curves is None:
         return
     left, right = st.columns(2, gap="large")
@@ -134,6 +136,8 @@ def results(shown: OpenRun) -> None:
             text.caption(quality.held_out_caption(model, held_out))
     refitted = held_out is not None and not shown.run.stopped
     after = " After this test it was fitted again on everything; the other pages show that model." * refitted
+    if held_out is None and not shown.run.stopped:
+        after = " There was too little to learn from to hold any back for a test."
     fixed = [shown.hierarchy.label(name) for name, group in shown.hierarchy.groups.items() if group.weights]
     if fixed:
         after += f" The weights within {listing(fixed)} are fixed by the hierarchy, not learned."
@@ -164,7 +168,8 @@ if watch(job, progress_label, key="train", share=progress_share, draw=live_curve
 if active:  # It ended while this page was being drawn, with its button disabled.
     st.rerun()
 if run := project.shown:
-    out_of_date(project, run, "This model")
+    if not offer_way_back(project, run):
+        out_of_date(project, run, "This model")
     results(open_run(project, run))
 elif project.inputs.source != "stated":
     text.caption("The defaults suit most tables. Training goes on if you leave this page, and every run is kept.")

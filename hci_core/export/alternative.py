@@ -44,13 +44,15 @@ def amount(figure: float, units: Units = POINTS, *, signed: bool = False, unit: 
     """A figure that is already in `units`, with their fixed number of decimals so that columns of them add up."""
     figure = round(float(figure), units.decimals)
     sign, text = "−" if figure < 0 else "+" * (signed and figure > 0), f"{abs(figure):,.{units.decimals}f}"
+    if text in ("0.0", "100.0") and not units.of_target:
+        text = text.removesuffix(".0")
     if unit and not units.of_target:
         return f"{sign}{text} points"
     return sign + (style.value(1, units.unit).replace("1", text, 1) if unit else text)
 
 
 def score_text(score: float) -> str:
-    return style.points(score, decimals=POINTS.decimals)
+    return amount(100 * score)
 
 
 def rank_text(alternative: Alternative) -> str:
@@ -86,6 +88,14 @@ def outcome(alternative: Alternative) -> str:
         actual = style.value(alternative.actual, model.hierarchy_.target.unit)
         parts.append(f"actually {actual}" if predicted else f"{actual} in the table")
     return f"{target_name(model)}: {', '.join(parts)}." if parts else ""
+
+
+def outcomes(alternative: Alternative, rival: Alternative) -> str:
+    """'Verdict: predicted good against acceptable.'"""
+    own, other = prediction_text(alternative), prediction_text(rival)
+    if own is None:
+        return ""
+    return f"{target_name(alternative.model)}: predicted {own} {'for both' if own == other else f'against {other}'}."
 
 
 def named_values(alternative: Alternative, criteria: list[str], *, most: int = 2) -> str:
@@ -229,13 +239,13 @@ def cards(explained: Breakdown, units: Units = POINTS) -> dict[str, Card]:
     shown = [one for one in (explained.alternative, rival) if one]
     found = {}
     for node, score in explained.alternative.scores.items():
-        decimals = _decimals(model, node)
+        written = score_text if _decimals(model, node) else style.points
         if node in model.scales_:
             note = " vs ".join(dict.fromkeys(value_text(model, node, one.values[node]) for one in shown))
         else:
-            note = f"vs {style.points(rival.scores[node], decimals=decimals)}" if rival else ""
+            note = f"vs {written(rival.scores[node])}" if rival else ""
         found[node] = Card(
-            figure=style.points(score, decimals=decimals),
+            figure=written(score),
             note=note,
             bar=score,
             rival_bar=rival.scores[node] if rival else None,

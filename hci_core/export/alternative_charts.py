@@ -16,23 +16,24 @@ from hci_core.export.alternative import amount, reference_name, score_text, targ
 from hci_core.tables.text import cell_text
 
 MOST_BARS = 9  # Beyond this, the smallest contributions share one bar.
+_CLOSE = 0.15  # Steps within this share of the totals would be slivers on an axis from zero.
 _LINE = 28  # Characters in a line of a row's name.
 
 
 def labelled_rows(chart: go.Figure, labels: list[str]) -> go.Figure:
     """Name the rows 0, 1, 2... from the top. Rows are numbered because two labels may read alike."""
     roomy = chart.layout.height >= 36 + 30 * len(labels)
-    lines = [_two_lines(label) if roomy else [style.shorten(label, _LINE)] for label in labels]
+    most = 2 * _LINE - 6 if roomy else _LINE
+    lines = [_halves(label) for label in style.abridge(style.without_opening(labels, _LINE), most)]
     texts = ["<br>".join(f"{style.escape(line)} " for line in parts) for parts in lines]
     size = 12 if any(len(parts) > 1 for parts in lines) else 14
     chart.update_yaxes(tickvals=list(range(len(labels))), ticktext=texts, showgrid=False, tickfont_size=size)
     return chart.update_yaxes(range=[len(labels) - 0.5, -0.5], fixedrange=True)
 
 
-def _two_lines(label: str) -> list[str]:
-    """What is too long even so loses its middle, since long names tend to differ at the end."""
-    lines = textwrap.wrap(label, _LINE)
-    return lines if len(lines) <= 2 else [lines[0], "…" + label[1 - _LINE :].lstrip()]
+def _halves(label: str) -> list[str]:
+    first, *rest = textwrap.wrap(label, _LINE) or [""]
+    return [first, " ".join(rest)] if rest else [first]
 
 
 def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Figure:
@@ -70,6 +71,10 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
     chart = style.figure(
         height=(64 if title else 36) + 32 * len(bars), x_title=title, showlegend=False, margin_t=4, bargap=0.35
     )
+    if is_root and np.ptp(ends) < _CLOSE * np.abs(ends).max():
+        starts[0], starts[-1] = ends[0], ends[-1]  # A bar must start at zero, so the two totals become dots.
+        marker = {"color": [colours[0], colours[-1]], "size": 12}
+        chart.add_scatter(x=[ends[0], ends[-1]], y=[0, len(bars) - 1], mode="markers", marker=marker, hoverinfo="skip")
     places = [hierarchy.nodes.index(node) for node in nodes]
     _floating_bars(chart, np.array(starts), np.array(ends), texts, colours, places)
     return labelled_rows(chart, labels)
@@ -84,13 +89,13 @@ def _floating_bars(
         y=rows, base=starts, x=ends - starts, orientation="h", marker_color=colours, customdata=places, **steady
     )
     for row, right, text in zip(rows, rights, texts, strict=True):
-        chart.add_annotation(x=right, y=row, text=text, showarrow=False, xanchor="left", xshift=3)
+        chart.add_annotation(x=right, y=row, text=text, showarrow=False, xanchor="left", xshift=7)
     for row, end in enumerate(ends[:-1]):
         line = {"color": style.NEUTRAL, "width": 1}
         chart.add_shape(type="line", x0=end, x1=end, y0=row - 0.32, y1=row + 1.32, line=line, layer="below")
     low, high = min(starts.min(), ends.min()), rights.max()
     span = high - low or 1
-    chart.update_xaxes(range=[low - 0.02 * span, high + 0.2 * span], showgrid=True, fixedrange=True)
+    chart.update_xaxes(range=[low - 0.04 * span, high + 0.2 * span], showgrid=True, fixedrange=True)
 
 
 def standing(alternative: Alternative, scores: np.ndarray, other: Alternative | None = None) -> go.Figure:
@@ -115,13 +120,13 @@ def standing(alternative: Alternative, scores: np.ndarray, other: Alternative | 
     if alternative.unknown:
         line = {"color": style.tint(style.PRIMARY, 0.45), "width": 8}
         chart.add_scatter(x=along(alternative.interval), y=[0.25, 0.25], mode="lines", line=line, hoverinfo="skip")
-    for one, colour, symbol in ((other, style.SECONDARY, "diamond"), (alternative, style.PRIMARY, "circle")):
+    for one, colour, symbol in ((other, style.SECONDARY, "diamond"), (alternative, style.HIGHLIGHT, "circle")):
         if one is not None:
             marker = {"color": colour, "size": 14, "symbol": symbol, "line": {"color": "white", "width": 1.5}}
             hover = f"{style.escape(one.name)}: {score_text(one.score)}"
             chart.add_scatter(x=[along(one.score)], y=[0.25], marker=marker, hovertext=hover, hoverinfo="text")
     text = f"<b>{score_text(alternative.score)}</b>"
-    chart.add_annotation(x=along(alternative.score), y=0.78, text=text, showarrow=False, font_color=style.PRIMARY)
+    chart.add_annotation(x=along(alternative.score), y=0.78, text=text, showarrow=False)
     every = -(-len(ticks) // 11)
     labels = [score_text(tick).removesuffix(".0") for tick in ticks[::every]]
     chart.update_xaxes(range=[-0.05, 1.05], tickvals=places[::every], ticktext=labels, fixedrange=True)

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from hci_core.analysis.comparison_result import Comparison, Entry
 from hci_core.export import style
+from hci_core.hierarchy import Hierarchy
 
 _MAIN = ("tree", "flat")
 
@@ -21,6 +22,28 @@ def error_text(task: str, error: float, *, signed: bool = False) -> str:
     if task == "regression":
         return style.number(error, signed=signed)
     return f"{style.points(error, decimals=1, signed=signed)}%"
+
+
+def tie_advice(comparison: Comparison) -> str:
+    """What to make of a hierarchy that ties with its flat twin; empty for any other outcome."""
+    tree, flat = comparison.rivals
+    if comparison.winner or (tree.role, flat.role) != _MAIN:
+        return ""
+    smaller = f", with {tree.parameters:,} parameters against {flat.parameters:,}" * (tree.parameters < flat.parameters)
+    return f"The groups have no clear cost{smaller}. Keep them if they make the score easier to explain."
+
+
+def same_groups(first: Hierarchy, second: Hierarchy) -> bool:
+    """Whether two trees group the criteria alike, whatever they call the groups."""
+    one, other = ({frozenset(tree.leaves(name)) for name in tree.groups} for tree in (first, second))
+    return one == other
+
+
+def suggestion_verdict(suggested: Hierarchy, current: Hierarchy, comparison: Comparison) -> str:
+    if not same_groups(suggested, current):
+        return comparison.verdict
+    flat = len(current.groups) == 1
+    return "The data support no groups." if flat else "The search found no better grouping than yours."
 
 
 def comparison_table(comparison: Comparison) -> pd.DataFrame:

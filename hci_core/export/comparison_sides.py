@@ -64,7 +64,7 @@ def importances_figure(sides: Sequence[Side], *, height: int = 300) -> go.Figure
             cliponaxis=False,
             hoverinfo="skip",
         )
-    labels = [style.escape(style.shorten(criterion_label(sides, name), 24)) for name in table.index]
+    labels = [*map(style.escape, style.abridge([criterion_label(sides, name) for name in table.index], 32))]
     chart.update_yaxes(tickvals=places, ticktext=labels, autorange="reversed", showgrid=False)
     return chart.update_xaxes(visible=False, range=[0, 1.15 * table.to_numpy().max()])
 

@@ -51,11 +51,14 @@ def curve_figure(
         _draw_levels(chart, curve, _level_counts(scale, encoded), band, joined=scale.kind == "ordered")
     else:
         _draw_numbers(chart, curve, scale, encoded, band)
+        chart.update_xaxes(separatethousands=bool(unit))  # As `style.value` writes them.
+    chart.update_traces(showlegend=False)
     for place, mark in enumerate(marks):
-        _draw_mark(chart, curve, scale, mark, below=place % 2 == 1)
+        _draw_mark(chart, curve, scale, mark, symbol="diamond" if place else "circle", alone=len(marks) == 1)
     tallest = max((max(bars.y) for bars in chart.select_traces({"type": "bar"})), default=0) or 1
     return chart.update_layout(
-        margin_t=12,
+        showlegend=len(marks) > 1,
+        margin_t=28 if len(marks) > 1 else 12,
         yaxis={"range": [-5, 112], "tickvals": [0, 25, 50, 75, 100], "fixedrange": True},
         yaxis2={"overlaying": "y", "visible": False, "range": np.array([-0.05, 1.12]) * tallest / _BARS_HEIGHT},
     )
@@ -134,7 +137,7 @@ def _draw_numbers(
         line={"color": style.PRIMARY, "width": 3},
         hovertemplate=("%{x}" if scale.kind == "date" else "%{x:,.4~r}") + ": utility %{y:.0f}<extra></extra>",
     )
-    chart.update_xaxes(separatethousands=not _are_years(scale), exponentformat="B" if scale.high >= 1e6 else "none")
+    chart.update_xaxes(exponentformat="B" if scale.high >= 1e6 else "none")
 
 
 def _along(index: pd.Index) -> list[Any]:
@@ -146,8 +149,8 @@ def _draw_bars(chart: go.Figure, places: list[Any], counts: list[int], *, width:
     chart.add_bar(x=places, y=counts, width=width, yaxis="y2", marker_color=colour, hoverinfo="skip")
 
 
-def _draw_mark(chart: go.Figure, curve: pd.Series, scale: Scale, mark: Mark, *, below: bool) -> None:
-    """A value beyond the range is drawn at that end, where the curve has gone flat."""
+def _draw_mark(chart: go.Figure, curve: pd.Series, scale: Scale, mark: Mark, *, symbol: str, alone: bool) -> None:
+    """A value beyond the range is drawn at that end. Several marks are named in a legend, as labels could collide."""
     encoded = scale.encode(pd.Series([mark.value])).clip(0, 1)
     if np.isnan(encoded[0]):
         return
@@ -161,10 +164,11 @@ def _draw_mark(chart: go.Figure, curve: pd.Series, scale: Scale, mark: Mark, *, 
     chart.add_scatter(
         x=[place],
         y=[100 * height],
-        mode="markers+text",
+        mode="markers+text" if alone else "markers",
+        name=style.escape(style.shorten(mark.label)),
         text=[style.escape(style.shorten(mark.label))],
-        textposition=f"{'bottom' if below and height > 0.1 else 'top'} {side}",
-        marker={"size": 15, "color": mark.colour, "symbol": "square" if below else "diamond"},
+        textposition=f"top {side}",
+        marker={"size": 15, "color": mark.colour, "symbol": symbol},
         cliponaxis=False,
         hovertemplate="%{text}: utility %{y:.0f}<extra></extra>",
     )

@@ -83,7 +83,7 @@ def group_sentences(model: HCIModel, group: str, stability: Stability | None = N
         said = ["They hardly interact, so it is close to a weighted average."]
     else:
         said = ["They do not interact: it is a plain weighted average."]
-    return [f"In {hierarchy.label(group)}, {leaders(model, shares(model, group))}.", *said]
+    return [f"Within {hierarchy.label(group)}: {leaders(model, shares(model, group))}.", *said]
 
 
 def leaders(model: HCIModel, weights: pd.Series) -> str:
@@ -184,17 +184,14 @@ def _cell(
 def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
     size, places = len(labels), list(range(len(labels)))
     if size <= _MOST_NAMED:
-        across, down = ([wrapped(label, width) for label in labels] for width in (46 // size, 18))
+        across, down = (
+            [wrapped(label, width) for label in style.abridge(labels, 2 * width)] for width in (46 // size, 18)
+        )
     else:  # Names would collide above narrow columns, so the rows are numbered.
         across = [str(place + 1) for place in places]
-        down = [f"{style.escape(_both_ends(label))} · {n}" for label, n in zip(labels, across, strict=True)]
+        down = [f"{style.escape(label)} · {n}" for n, label in enumerate(style.abridge(labels, 26), 1)]
     chart.update_xaxes(tickvals=places, ticktext=across, side="top", tickangle=0, range=[-0.5, size - 0.5])
     return chart.update_yaxes(tickvals=places, ticktext=down, showgrid=False, range=[size - 0.5, -0.5])
-
-
-def _both_ends(label: str) -> str:
-    """Long names of siblings often begin alike."""
-    return label if len(label) <= 20 else f"{style.shorten(label, 11)}{label[-9:]}"
 
 
 def matrix_caption(model: HCIModel, group: str, stability: Stability | None = None) -> str:

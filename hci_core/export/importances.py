@@ -11,6 +11,7 @@ from hci_core.analysis.stability import LEVEL, Stability
 from hci_core.errors import DataWarning
 from hci_core.estimators.base import HCIModel
 from hci_core.export import style
+from hci_core.export.alternative import is_neutral
 from hci_core.export.curves import curve_sentence, range_text, turn_text
 from hci_core.export.groups import interval_text, leaders
 from hci_core.export.tree import Card
@@ -107,7 +108,7 @@ def importance_figure(model: HCIModel, effects: pd.Series, stability: Stability 
         spaced = [f"  {style.escape(label)}" for label in labels]
         chart.add_scatter(x=rights.tolist(), text=spaced, mode="text", textposition="middle right", **at)
         chart.update_xaxes(range=[0, (1.45 if error else 1.2) * (rights.max() or 1)], visible=False, col=column)
-    ticks = [f"{style.escape(style.shorten(model.hierarchy_.label(name), 44))} " for name in names]
+    ticks = [f"{style.escape(label)} " for label in style.abridge([*map(model.hierarchy_.label, names)], 44)]
     chart.update_yaxes(tickvals=places, ticktext=ticks, showgrid=False, range=[len(names) - 0.5, -0.5])
     return chart.update_layout(showlegend=False, bargap=0.3)
 
@@ -131,7 +132,8 @@ def shapes_sentence(model: HCIModel) -> str:
     said = [
         f"a {shapes[name]} for {label(name)} ({turn_text(model, name)})" for name in model.positions_ if name in shapes
     ]
-    for direction in ("increasing", "decreasing"):
+    effect = "raises the score" if is_neutral(model) else "is better"
+    for direction, end in (("increasing", "higher"), ("decreasing", "lower")):
         if names := [label(name) for name, shape in shapes.items() if shape == direction]:
-            said.append(f"{direction} for {style.listing(names, most=8)}")
+            said.append(f"{end} {effect} for {style.listing(names, most=5)}")
     return f"Shapes chosen from the data: {'; '.join(said)}." if said else ""

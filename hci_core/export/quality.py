@@ -17,7 +17,7 @@ STATED = (
     "This model is stated, not learned: it comes from the weights and directions in the hierarchy, with even weights "
     "and straight curves wherever none is given. There is nothing to test it against."
 )
-UNTESTED = "There was too little to learn from to hold any back for a test, so the model's quality is unknown."
+UNTESTED = "This model has not been tested on held-out data, so its quality is unknown."
 _FEW = 30  # With fewer held out, the measure is called rough.
 _MOST_POINTS = 2000
 _MOST_STEPS = 300
@@ -40,7 +40,7 @@ def measure(model: "HCIModel") -> Measure | None:
         return None
     if quality["task"] == "regression":
         misses = (
-            style.value(quality[key], target.unit, digits=3) for key in ("absolute_error", "trivial_absolute_error")
+            style.value(quality[key], target.unit, digits=2) for key in ("absolute_error", "trivial_absolute_error")
         )
         return Measure("Average miss", next(misses), "Always guessing the average", next(misses))
     right, trivial = style.percent(1 - quality["error"]), style.percent(1 - quality["trivial_error"])

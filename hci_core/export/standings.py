@@ -1,5 +1,7 @@
 """Many alternatives at once: a ranking to read, a new file's doubtful cells, and who leads as an importance moves."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -7,6 +9,8 @@ import plotly.graph_objects as go
 from hci_core.analysis.breakdown import POINTS
 from hci_core.analysis.scoring import BEYOND, Ranking, ranks_of
 from hci_core.analysis.sensitivity import Reign, Sensitivity
+from hci_core.analysis.stability import Stability
+from hci_core.errors import DataWarning
 from hci_core.estimators.scales import column_of
 from hci_core.export import style
 from hci_core.export.alternative import predicted_text, score_text
@@ -14,8 +18,25 @@ from hci_core.export.curves import range_text
 from hci_core.tables.text import quoted
 
 MOST_LINES = 6
+_MANY = 50
+_NEAR = 0.1  # A line further below the leader's would squeeze the leaders together.
+_LEAST_SPAN = 2  # Points on an axis. Any closer, and differences that no figure shows would look large.
 _MARKS = {"incomplete": "incomplete", "unseen": "unseen level", "beyond": "beyond the range"}
 _DASHES = ("solid", "dash", "dot", "dashdot", "14px,4px", "2px,2px")
+
+
+def opening(ranking: Ranking) -> int:
+    """Whom to explain first: the leader, unless it is flawless and one of many.
+
+    Such a leader leaves nothing to ask, so a good alternative with a real strength and a real weakness stands in.
+    """
+    if len(ranking) < _MANY or POINTS.level(ranking.scores.max()) < 100:
+        return int(ranking.order[0])
+    good = ranking.order[: len(ranking) // 4]
+    good = good[:: 1 + len(good) // 500]
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        parts = ranking.model.contributions(ranking.table.iloc[good])[list(ranking.model.scales_)].to_numpy()
+    return int(good[np.minimum(parts.max(axis=1), -parts.min(axis=1)).round(9).argmax()])
 
 
 def marks(ranking: Ranking, positions: np.ndarray) -> list[str]:
@@ -35,6 +56,14 @@ def ranking_table(ranking: Ranking, positions: np.ndarray) -> pd.DataFrame:
     predicted = [predicted_text(ranking.model, score) or "" for score in scores]
     texts = {"Predicted": predicted, "Note": marks(ranking, positions)}
     return pd.DataFrame(columns | {name: cells for name, cells in texts.items() if any(cells)})
+
+
+def rank_ranges_table(ranking: Ranking, stability: Stability, *, top: int = 200) -> pd.DataFrame:
+    """The first rows, each with how far its rank moves among the refits."""
+    best = ranking.order[:top]
+    ranges = [f"{low:,} to {high:,}" if low < high else f"{low:,}" for low, high in stability.ranks.to_numpy()[best]]
+    places = [f"{rank:,}" for rank in ranking.ranks[best]]
+    return pd.DataFrame({"Rank": places, "Alternative": ranking.names.iloc[best].tolist(), "Range of ranks": ranges})
 
 
 def new_file_sentence(new: Ranking, known: Ranking) -> str:
@@ -83,7 +112,8 @@ def leaders_chart(sensitivity: Sensitivity, reigns: list[Reign], chosen: int, sh
     """Scores against the importance, for those that ever lead, today's runners-up and, if it is near, `chosen`."""
     ranking, label = sensitivity.ranking, sensitivity.ranking.model.hierarchy_.label
     nearest = sorted(reigns, key=lambda reign: max(reign.start - sensitivity.share, sensitivity.share - reign.end))
-    near = [chosen] if ranking.ranks[chosen] <= 2 * MOST_LINES else []  # A far one would squeeze the leaders together.
+    is_near = ranking.ranks[chosen] <= 2 * MOST_LINES or ranking.scores.max() - ranking.scores[chosen] < _NEAR
+    near = [chosen] if is_near else []
     rows = list(dict.fromkeys([*near, *(reign.position for reign in nearest), *ranking.order[:3]]))[:MOST_LINES]
     curves = sensitivity.curves(np.array(rows))
     title = f"Importance of {style.shorten(label(sensitivity.node))} in {style.shorten(label(sensitivity.group))}"
@@ -107,6 +137,9 @@ def leaders_chart(sensitivity: Sensitivity, reigns: list[Reign], chosen: int, sh
     if share != sensitivity.share:
         chart.add_vline(100 * share, line={"color": style.HIGHLIGHT, "width": 2, "dash": "dash"})
     chart.update_xaxes(range=[-2, 102], ticksuffix="%", hoverformat=".0f", fixedrange=True)
+    if 100 * np.ptp(curves.to_numpy()) < _LEAST_SPAN:
+        top = 100 * curves.to_numpy().max()
+        chart.update_yaxes(range=[top - _LEAST_SPAN, top + 0.1])
     return chart.update_layout(legend_y=1.07)
 
 

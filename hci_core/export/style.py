@@ -6,6 +6,8 @@ stay apart for colour-blind readers. Even so, a chart gives a sign, a label or a
 
 import html
 import math
+from collections import Counter
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -53,6 +55,7 @@ def styled(chart: go.Figure, *, height: int = 320) -> go.Figure:
         dragmode=False,
     )
     axis = {"automargin": True, "gridcolor": GRID, "zeroline": False, "title_standoff": 12, "tickfont_size": 13}
+    axis["title_font_size"] = 14
     return chart.update_xaxes(showgrid=False, **axis).update_yaxes(showgrid=True, **axis)
 
 
@@ -71,6 +74,24 @@ def shorten(text: object, width: int = 28) -> str:
     """At most `width` characters, ending in an ellipsis if cut. Shorten first, then escape."""
     whole = str(text)
     return whole if len(whole) <= width else whole[: width - 1].rstrip() + "…"
+
+
+def without_opening(labels: Sequence[str], width: int) -> list[str]:
+    """Labels that stand together. If any is longer than `width`, the opening words that most of them share go."""
+    openings = Counter(label[: at + 1] for label in labels for at, char in enumerate(label[:-1]) if char in " _")
+    shared = max((words for words, uses in openings.items() if uses >= max(2, len(labels) / 2)), key=len, default="")
+    if not shared or all(len(label) <= width for label in labels if label.startswith(shared)):
+        return list(labels)
+    return ["…" + label.removeprefix(shared) if label.startswith(shared) else label for label in labels]
+
+
+def abridge(labels: Sequence[str], width: int) -> list[str]:
+    """Each in at most `width` characters. What is too long even without a shared opening loses its middle."""
+    tail = width // 2 - 1
+    return [
+        label if len(label) <= width else shorten(label, width - tail) + label[-tail:].lstrip()
+        for label in without_opening(labels, width)
+    ]
 
 
 def number(amount: float, *, digits: int = 3, signed: bool = False) -> str:
@@ -105,16 +126,18 @@ def percent(share: float) -> str:
 
 
 def value(cell: Any, unit: str | None = None, *, digits: int = 4) -> str:
-    """A cell of the user's table as they would write it: a level as it is, a number with its unit."""
+    """A cell of the user's table as they would write it: a level as it is, a number with its unit.
+
+    Four digits without a unit get no comma, which suits a year and does a price no harm.
+    """
     if pd.isna(cell):
         return "empty"
     if isinstance(cell, bool) or not isinstance(cell, Real):
         return str(cell)
     amount = float(cell)
-    is_year = not unit and amount.is_integer() and 1000 <= amount < 2200
-    text = f"{amount:.0f}" if is_year else number(amount, digits=digits)
+    text = number(amount, digits=digits)
     if not unit:
-        return text
+        return text.replace(",", "") if abs(amount) < 10_000 else text
     if unit in ("$", "£", "€", "¥"):
         return _sign(amount, False) + unit + text.removeprefix("−")
     return text + unit if unit == "%" else f"{text} {unit}"

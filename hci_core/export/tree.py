@@ -11,6 +11,8 @@ from hci_core.export import style
 from hci_core.hierarchy import Hierarchy
 
 MOST_ROWS = 12  # What a 720-pixel screen shows at once. Larger trees start folded, and longer lists wrap into columns.
+_MOST_ROOMY = 6  # With more criteria than this, each takes a single line where there is the width for it.
+_MOST_AIRY = 8  # With more, a low screen has no room for air between them either.
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ def tree_html(
     """The drawing with its styles. A card's `data-node` is its index in `nodes`; `clickable` makes it a button."""
     drawing = _Drawing(hierarchy, cards or {}, selected, clickable)
     columns = max(len(hierarchy.path(name)) for name in hierarchy.criteria)
+    size = len(hierarchy.criteria)
+    dense = " hci-dense" * (size > _MOST_ROOMY) + " hci-tight" * (size > _MOST_AIRY)
     return (
-        f'<style>{_css()}</style><div class="hci-tree" style="--columns:{columns}">'
+        f'<style>{_css()}</style><div class="hci-tree{dense}" style="--columns:{columns}">'
         f'<ul aria-label="Tree of criteria">{drawing.branch(hierarchy.root)}</ul></div>'
     )
 
@@ -111,11 +115,10 @@ class _Drawing:
         attributes = f'class="hci-card {kind}" title="{tooltip}" data-node="{self.index[name]}"'
         if name == self.selected:
             attributes += ' aria-current="true"'
+        first = _span("hci-row", _span("hci-name", escape(label)) + _span("hci-figure", escape(card.figure)))
+        second = _span("hci-row", _span("hci-note", escape(card.note)) + _change(card))
         inside = (
-            _span("hci-row", _span("hci-name", escape(label)) + _span("hci-figure", escape(card.figure)))
-            + _span("hci-row", _span("hci-note", escape(card.note)) + _change(card))
-            + _bar("hci-bar", card.bar)
-            + _bar("hci-bar hci-rival", card.rival_bar)
+            _span("hci-face", first + second) + _bar("hci-bar", card.bar) + _bar("hci-bar hci-rival", card.rival_bar)
         )
         if self.clickable:
             return f'<button type="button" {attributes}>{inside}</button>'

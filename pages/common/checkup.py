@@ -1,29 +1,23 @@
 """The check-up of a run, in plain words."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
+from hci_core.analysis.checkup import Finding, check_up
+from hci_core.projects.comparing import stability_of
 from hci_core.projects.runs import OpenRun
-from pages.common.stability import stability_of
 from pages.common.text import caption, literal
 
-if TYPE_CHECKING:
-    from hci_core.analysis.checkup import Finding
 
-
-def findings_of(opened: OpenRun) -> "list[Finding]":
+def findings_of(opened: OpenRun) -> list[Finding]:
     """Gravest first. Worked out once a run, and again when its stability has been measured."""
-    from hci_core.analysis.checkup import check_up
-
     stability = stability_of(opened)
-    with st.spinner("Checking the model against the data…"):
-        return opened.cached(("check-up", bool(stability)), lambda: check_up(opened.study, opened.model, stability))
+    return opened.cached(("check-up", bool(stability)), lambda: check_up(opened.study, opened.model, stability))
 
 
 def show_checkup(opened: OpenRun) -> None:
     """Each finding with its advice, or a line that says what was checked."""
-    findings = findings_of(opened)
+    with st.spinner("Checking the model against the data…"):
+        findings = findings_of(opened)
     for finding in findings:
         icon = ":orange[:material/warning:]" if finding.serious else ":gray[:material/info:]"
         with st.container(gap=None):

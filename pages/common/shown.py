@@ -1,18 +1,23 @@
 """The run that the pages show."""
 
+from functools import partial
+
 import streamlit as st
 
+from hci_core.analysis.scoring import Ranking
 from hci_core.export.style import listing
 from hci_core.projects import jobs, runs
 from hci_core.projects.manifest import Attachment, Run
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
+from pages.common.controls import guarded
 from pages.common.navigation import next_step
 from pages.common.progress import watch
 from pages.common.session import need_project
-from pages.common.text import notice
+from pages.common.text import literal, notice
 
 _CHANGED = {"data": "the table", "tree": "the hierarchy", "evidence": "what it learns from"}
+_OTHER = {"data": "another table", "tree": "another hierarchy", "evidence": "something else to learn from"}
 
 
 def need_run() -> OpenRun:
@@ -24,11 +29,29 @@ def need_run() -> OpenRun:
             notice("There is no model yet. Training one takes a click and a few seconds.")
             next_step("train", "Train a model")
         st.stop()
-    if not training and project.changes_since(run):
+    if not training and project.changes_since(run) and not offer_way_back(project, run):
         with st.container(horizontal=True, vertical_alignment="center"):
             out_of_date(project, run, "This model")
             next_step("train", "Train again")
     return open_run(project, run)
+
+
+def offer_way_back(project: Project, run: Run) -> bool:
+    """A run that differs from the project is not out of date while another matches it: it was picked for showing."""
+    changes = [_OTHER[what] for what in project.changes_since(run)]
+    current = changes and next((other for other in reversed(project.runs) if not project.changes_since(other)), None)
+    if not current:
+        return False
+    with st.container(horizontal=True, vertical_alignment="center", key="other_run"):
+        differs = f"You are looking at “{run.name}”, which was made with {listing(changes)}."
+        st.markdown(f":material/visibility: {literal(differs)}", width="content")
+        back = guarded(partial(project.show, current.id))
+        st.button(f":primary[{literal(f'Back to “{current.name}”')}]", key="way_back", type="tertiary", on_click=back)
+    return True
+
+
+def ranking_of(opened: OpenRun) -> Ranking:
+    return opened.cached("ranking", lambda: Ranking(opened.model, opened.table))
 
 
 def open_run(project: Project, run: Run) -> OpenRun:
@@ -39,7 +62,7 @@ def open_run(project: Project, run: Run) -> OpenRun:
 @st.cache_resource(max_entries=6, show_spinner="Loading the model…")
 def _opened(project_id: str, run_id: int, _project: Project, _run: Run) -> OpenRun:
     opened = OpenRun(_project, _run)
-    opened.model  # noqa: B018  Loads torch, which is best done under the spinner.
+    opened.model  # noqa: B018  Read now, under the spinner.
     return opened
 
 

@@ -1,35 +1,27 @@
 """Measure how stable a run is, in the background, and hand the result to the pages that draw it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from hci_core.analysis.stability import Stability
 from hci_core.projects import comparing, jobs
 from hci_core.projects.runs import OpenRun
 from pages.common.controls import guarded
 from pages.common.progress import watch
 from pages.common.text import caption
 
-if TYPE_CHECKING:
-    from hci_core.analysis.stability import Stability
 
-
-def stability_of(opened: OpenRun) -> "Stability | None":
-    """The run's intervals, bands and ranges of ranks, or None until they have been measured."""
-    return comparing.stability_of(opened)
-
-
-def offer_stability(opened: OpenRun, label: str = "Measure the uncertainty") -> "Stability | None":
+def offer_stability(opened: OpenRun, label: str = "Measure the uncertainty") -> Stability | None:
     """Return the result if there is one. If not, draw the button that starts it, or its progress. Once a page."""
-    found = stability_of(opened)
+    found = comparing.stability_of(opened)
     if found or opened.run.stated:
         return found
     job = jobs.find(opened.project.id, comparing.stability_job(opened.run))
     planned = comparing.refits_for(opened)
     if not watch(
         job,
-        lambda job: f"Refitting on resampled data: {len(job.items)} of {planned}",
+        lambda job: f"Refit {len(job.items)} of {planned}",
         key="stability",
         share=lambda job: len(job.items) / planned,
     ):

@@ -4,9 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from hci_core.export.comparison import error_name, error_text
+from hci_core.export.comparison import error_name, error_text, same_groups, suggestion_verdict
 from hci_core.export.style import count
-from hci_core.hierarchy import Hierarchy
 from hci_core.projects import comparing, jobs
 from hci_core.projects.comparing import KeptSuggestion
 from hci_core.projects.project import Project
@@ -56,16 +55,17 @@ def show_suggestion(project: Project) -> None:
         _start(project, "Suggest a hierarchy")
         return
     changes = set(project.changes_since(attachment))
-    adopted = _grouping(found.suggested) == _grouping(project.hierarchy)
+    adopted = same_groups(found.suggested, project.hierarchy)
+    wins = found.comparison.winner == "suggested"
     stale = changes - ({"tree"} if adopted else set()) and out_of_date(project, attachment, "This suggestion")
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
-            text.sentence(_verdict(found), lead=True)
+            text.sentence(suggestion_verdict(found.suggested, found.current, found.comparison), lead=True)
         if stale:
             _start(project, "Search again")
         elif adopted:
             st.badge("This is your hierarchy now", icon=":material/check:", color="green")
-        elif st.button("Use this hierarchy", key="use_suggestion", type="primary"):
+        elif st.button("Use this hierarchy", key="use_suggestion", type="primary" if wins else "secondary"):
             _adopt(project, found)
     _trees(found)
 
@@ -77,17 +77,6 @@ def _status(job: jobs.Job) -> str:
 def _start(project: Project, label: str) -> None:
     start = guarded(partial(comparing.start_suggestion, project))
     st.button(label, key="suggest", type="primary", icon=":material/auto_awesome:", on_click=start)
-
-
-def _grouping(hierarchy: Hierarchy) -> set[frozenset[str]]:
-    return {frozenset(hierarchy.leaves(name)) for name in hierarchy.groups}
-
-
-def _verdict(found: KeptSuggestion) -> str:
-    if _grouping(found.suggested) == _grouping(found.current):
-        flat = len(found.current.groups) == 1
-        return "The data support no groups." if flat else "The search found no better grouping than yours."
-    return found.comparison.verdict
 
 
 def _adopt(project: Project, found: KeptSuggestion) -> None:

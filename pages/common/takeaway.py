@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from hci_core.analysis.checkup import check_up
 from hci_core.analysis.comparison_result import Comparison
 from hci_core.analysis.scoring import Ranking
 from hci_core.export import report, results
 from hci_core.export.spreadsheet import CSV_TYPE, MAX_SHEET_ROWS, WORKBOOK_TYPE
 from hci_core.projects import comparing
 from hci_core.projects.runs import OpenRun
-from pages.common.stability import stability_of
+from pages.common.checkup import findings_of
+from pages.common.shown import ranking_of
 from pages.common.text import caption
 
 _MOST_OFFERED = 2000  # A longer list makes every click slow.
@@ -22,7 +22,7 @@ _TYPES = {"report": "text/html", "workbook": WORKBOOK_TYPE, "csv": CSV_TYPE, "mo
 
 def show(shown: OpenRun, *, chosen: Sequence[int] = (), against: str = "typical") -> None:
     """`chosen` are the positions of the rows that the report explains unless the user picks others."""
-    ranking = shown.cached("ranking", lambda: Ranking(shown.model, shown.table))
+    ranking = ranking_of(shown)
     first = list(dict.fromkeys(chosen)) or ranking.order[:3].tolist()
     buttons = st.container(horizontal=True)  # Above the list, which would cover them when it opens.
     picked = st.container(key="takeaway_choice").multiselect(
@@ -38,7 +38,7 @@ def show(shown: OpenRun, *, chosen: Sequence[int] = (), against: str = "typical"
         caption(f"The best {_MOST_OFFERED:,} are listed. To add another, open it on the Explain page.")
     if ranking.node_scores.size > _SLOW_CELLS:
         caption("For a table this large, the Excel file can take a minute or more. The CSV is quicker.")
-    stability = stability_of(shown)
+    stability = comparing.stability_of(shown)
     stem = re.sub(r"\W+", "-", shown.project.name).strip("-").lower()[:60] or "model"
     with buttons:
         _button(
@@ -95,7 +95,6 @@ def _button(
 
 def _report(shown: OpenRun, ranking: Ranking, picked: list[int], against: str) -> bytes:
     """Runs outside the page's script, so it draws nothing."""
-    stability = stability_of(shown)
     return report.report_html(
         ranking,
         title=shown.project.name,
@@ -103,8 +102,8 @@ def _report(shown: OpenRun, ranking: Ranking, picked: list[int], against: str) -
         against=against,
         held_out=shown.held_out,
         comparison=_comparison(shown),
-        stability=stability,
-        findings=shown.cached(("check-up", bool(stability)), lambda: check_up(shown.study, shown.model, stability)),
+        stability=comparing.stability_of(shown),
+        findings=findings_of(shown),
     ).encode()
 
 

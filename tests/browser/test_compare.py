@@ -54,7 +54,7 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into(app):
     app.tab("Check-up")
     app.sees("nothing to worry about")
     app.click("start_stability")
-    stop_after(app, "stability", r"data: [1-9]\d of", "Each range holds 90%")
+    stop_after(app, "stability", r"Refit [1-9]\d of", "Each range holds 90%")
     app.screenshot("compare_checkup")
 
     app.tab("Runs")
@@ -75,10 +75,14 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into(app):
     app.page.wait_for_url(re.compile("/explain"))
     app.idle()
     app.sees(re.compile(rf"Offer {row}\b"))
-    assert app.project.shown.name == HOSTILE
+    app.sees(f"You are looking at “{HOSTILE}”, which was made with another hierarchy.")
+    expect(app.main).not_to_contain_text("out of date")
+    app.click("way_back")
+    assert app.project.shown.name == "Hierarchy"
 
     app.go_to("Compare")
     app.tab("Runs")
+    app.choose("kept_run", HOSTILE)
     app.click("restore_run")
     assert list(app.project.hierarchy.groups) == ["Offer"]
     app.click("delete_2")

@@ -16,6 +16,9 @@ def scores(app):
 def test_a_guess_is_shown_and_can_be_overruled(app):
     app.upload("t.csv", "Prices of 2024;;\nName;Size;Price\nA;1,5;5\nB;4,5;2\nC;3,5;3\nD;2,5;9\n")
     app.sees("4 alternatives, 3 columns")
+    app.main.get_by_test_id("stDataFrame").hover()
+    expect(app.main.get_by_role("button", name="Search")).to_be_visible()
+    expect(app.main.get_by_role("button", name="Download")).to_have_count(0)  # It would export =1+1 as a formula.
     app.tab("How it was read")
     expect(app.widget("reading_separator").get_by_role("combobox")).to_have_attribute("placeholder", "Found: Semicolon")
     skip = app.widget("reading_skip_rows").get_by_role("combobox")

@@ -1,8 +1,10 @@
 """Each question of the Explain page, on models whose answers can be worked out by hand."""
 
 import io
+import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -38,10 +40,6 @@ def shops(app):
     return opened(app, SHOPS, SHOPS_TREE, alternative="Bo")
 
 
-def card(app, label):
-    return app.page.locator(".hci-card").filter(has=app.page.get_by_text(label, exact=True), visible=True)
-
-
 def click_mark(app, mark):
     """Plotly and the table draw under a layer that takes the clicks."""
     box = mark.bounding_box()
@@ -63,7 +61,7 @@ def test_drilling_down_reaches_a_curve_and_the_url_keeps_the_place(app):
     for shown in (app.widget("explain_tree"), app.widget("waterfall_0")):
         expect(shown).to_be_in_viewport(ratio=1)
     app.screenshot("explain_why")
-    card(app, "Technical").click()
+    app.card("Technical").click()
     app.sees("Technical in all")
     app.idle()
     click_mark(app, app.widget("waterfall_4").locator(".point").nth(1))
@@ -81,7 +79,7 @@ def test_drilling_down_reaches_a_curve_and_the_url_keeps_the_place(app):
 def test_the_reference_the_ranking_and_an_incomplete_row_with_an_odd_name(shops):
     shops.sees("This score is stated, not learned")
     shops.choose("against", "Against worst possible")
-    expect(card(shops, "Price")).to_contain_text("+32.0")
+    expect(shops.card("Price")).to_contain_text("+32.0")
     shops.click("alternative_ranking")
     shops.fill("alternative_search", "cy")
     table = shops.widget("alternative_table").bounding_box()
@@ -97,6 +95,25 @@ def test_the_reference_the_ranking_and_an_incomplete_row_with_an_odd_name(shops)
     shops.visit("explain", ws=shops.parameters["ws"], alternative="Nobody", node="Nothing")
     shops.sees("No alternative is called")
     shops.sees("Ada scores 76.0")
+    shops.main.locator(".dvn-scroller").click(position={"x": 120, "y": 52 + 35}, delay=60)
+    shops.sees("Bo scores 56.0")
+
+
+def test_forty_long_names_fit_a_projector(app):
+    groups = {
+        f"Supplier performance in area {g}": [f"Audited result {g}{c} of last year" for c in "abcde"] for g in range(8)
+    }
+    names = [name for children in groups.values() for name in children]
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 99, (20, 40)), columns=names).to_csv(index=False)
+    criteria = {name: {"shape": "increasing"} for name in names}
+    tree = {"All": [{group: children} for group, children in groups.items()]}
+    opened(app, table, json.dumps({"tree": tree, "criteria": criteria}))
+    app.card("Supplier performance in area 3").click()
+    expect(app.card("Audited result 3e of last year")).to_be_visible()
+    expect(app.widget("explain_tree")).to_be_in_viewport(ratio=1)
+    flat = {"tree": {"All": names}, "criteria": criteria, "groups": {"All": {"aggregator": "weighted-sum"}}}
+    opened(app, table, json.dumps(flat))
+    expect(app.card("All")).to_be_in_viewport(ratio=1)
 
 
 def test_a_rival_and_what_if(shops):
@@ -104,13 +121,13 @@ def test_a_rival_and_what_if(shops):
     shops.sees("Ada scores 20.0 points above Bo, mainly through Service and Taste. Bo is ahead on Price.")
     shops.choose("rival", "4. Cy")
     shops.sees("Bo is at least as good on every criterion.")
-    expect(card(shops, "Price")).to_contain_text("€2 vs €6")
+    expect(shops.card("Price")).to_contain_text("€2 vs €6")
     shops.tab("What if?")
     enter(shops, "Taste", "10")
     shops.sees("Changing Taste from 6 to 10 takes Bo to 72.0, 2nd of 4.")
     enter(shops, "Price", "0")
     shops.sees("takes Bo to 80.0, 1st of 4.")
-    expect(card(shops, "Offer")).to_contain_text("+24.0")
+    expect(shops.card("Offer")).to_contain_text("+24.0")
     shops.screenshot("explain_what_if")
     shops.click("reset")
     shops.sees("Bo scores 56.0, 2nd of 4.")

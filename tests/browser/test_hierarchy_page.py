@@ -27,12 +27,8 @@ def open_page(app, example=None, table=None, text=None):
     return project
 
 
-def card(app, label):
-    return app.page.locator(".hci-card").filter(has=app.page.get_by_text(label, exact=True))
-
-
 def select(app, label):
-    card(app, label).click()
+    app.card(label).click()
     app.idle()
 
 
@@ -65,9 +61,9 @@ def test_the_drawing_follows_the_text_and_outlasts_an_error(app):
     area.focus()
     area.evaluate(f"area => area.setSelectionRange({start}, {start + len('Comfort')})")
     app.page.keyboard.type("Ro")
-    expect(card(app, "Ro")).to_be_visible()
+    expect(app.card("Ro")).to_be_visible()
     app.page.keyboard.type("om")  # The redraw took neither the focus nor the caret.
-    expect(card(app, "Room")).to_be_visible()
+    expect(app.card("Room")).to_be_visible()
 
     app.fill("yaml", text.replace("- Comfort:", "- Room:").replace("Safety", "Safty"))
     app.sees(re.compile(r"Line 9:.*Did you mean .Safety"))
@@ -75,7 +71,7 @@ def test_the_drawing_follows_the_text_and_outlasts_an_error(app):
     app.screenshot("hierarchy-error")
     app.refresh()
     expect(area).to_have_value(re.compile("Safty"))
-    expect(card(app, "Safety")).to_be_visible()
+    expect(app.card("Safety")).to_be_visible()
 
     app.click("discard")
     expect(area).to_have_value(text.replace("- Comfort:", "- Room:"))
@@ -120,7 +116,7 @@ def test_controls_rearrange_the_tree_and_keep_the_comments(app):
         ("high", "medium", "low"),
         "worst",
     )
-    expect(card(app, "<b>Cabin</b> $5 to $9")).to_be_visible()
+    expect(app.card("<b>Cabin</b> $5 to $9")).to_be_visible()
     app.tab("YAML")
     assert re.findall("#.*", app.widget("yaml").locator("textarea").input_value()) == re.findall("#.*", before)
 
@@ -140,7 +136,7 @@ def test_controls_state_curves_weights_and_rules_and_refuse_a_contradiction(app)
     select(app, "Comfort")
     unfold(app, "Weights")
     app.fill("weight_2", "160")
-    expect(card(app, "Living area")).to_contain_text("80%")
+    expect(app.card("Living area")).to_contain_text("80%")
     unfold(app, "Rules and interactions")
     app.choose("rule_kind", "Either will do")
     app.click("add_rule")
@@ -153,7 +149,7 @@ def test_controls_state_curves_weights_and_rules_and_refuse_a_contradiction(app)
     assert (comfort.redundancy, comfort.more_important) == ((Rule("Surface", "Garden", 0.1),), ())
     app.click("remove_redundancy_0")
     app.choose("aggregator", "Nothing interacts (weighted sum)")
-    expect(card(app, "Comfort")).to_contain_text("weighted sum")
+    expect(app.card("Comfort")).to_contain_text("weighted sum")
 
 
 def test_a_table_with_no_target_is_guided_to_a_ranking(app):
@@ -198,11 +194,11 @@ def test_a_big_tree_starts_folded_and_works_by_keyboard(new_visitor):
     open_page(app, table=table, text=tree.to_yaml() + "target: y\n")
     expect(app.page.locator(".hci-card").filter(visible=True)).to_have_count(9)
 
-    card(app, "Service in region 1").focus()
+    app.card("Service in region 1").focus()
     for key in ("Tab", "Space", "Tab", "Enter"):
         app.page.keyboard.press(key)
-    expect(card(app, columns[5])).to_have_attribute("aria-current", "true")
-    expect(card(app, columns[5])).to_be_focused()
+    expect(app.card(columns[5])).to_have_attribute("aria-current", "true")
+    expect(app.card(columns[5])).to_be_focused()
     expect(app.page.locator(".hci-card").filter(visible=True)).to_have_count(14)
     app.idle()
     app.screenshot("hierarchy-big")

@@ -28,20 +28,16 @@ def rooms(app):
     return project
 
 
-def card(app, label):
-    return app.widget("model_tree").locator(".hci-card").filter(has_text=label)
-
-
 def test_the_tree_opens_into_matrices_and_curves_and_keeps_the_chosen_shapes(app, rooms):
     model = runs.OpenRun(rooms, rooms.shown).model
-    expect(card(app, "temperature")).to_contain_text(f"{model.importances()['temperature']:.0%}")
-    expect(card(app, "size")).to_contain_text("10 to 50 m²")
+    expect(app.card("temperature")).to_contain_text(f"{model.importances()['temperature']:.0%}")
+    expect(app.card("size")).to_contain_text("10 to 50 m²")
     expect(app.widget("start_stability")).to_be_visible()
     app.screenshot("model")
-    card(app, "Climate").click()
+    app.card("Climate").click()
     app.sees("temperature and noise are both needed")
     expect(app.widget("matrix")).to_contain_text(f"{model.interactions('Climate').iloc[0, 1]:+.2f}")
-    card(app, "district").click()
+    app.card("district").click()
     expect(app.widget("curve")).to_contain_text("<b>x</b>")
     app.refresh()
     expect(app.widget("model_detail")).to_contain_text("district scores best at “<b>x</b>”")
@@ -92,7 +88,7 @@ def test_refits_add_intervals_and_bands(app):
     project.attach(comparing.STABILITY, stability.to_dict(), run=project.shown)
     app.visit("model", ws=project.id)
     low, high = 100 * stability.importances.loc["noise"]
-    expect(card(app, "noise")).to_contain_text(f"refits {low:.0f}–{high:.0f}%")
+    expect(app.card("noise")).to_contain_text(f"refits {low:.0f}–{high:.0f}%")
     expect(app.widget("matrix")).to_contain_text(f"{low:.0f}–{high:.0f}%")
     expect(app.main.locator(".js-fill")).to_have_count(2)
     app.screenshot("model_stability")

@@ -111,7 +111,7 @@ def test_the_marker_lies_in_the_band_of_the_predicted_class():
 def test_long_names_that_differ_only_at_the_end_stay_apart():
     ranking = stated({f"{'share of orders delivered ' * 3}in {year}": [1, 2] for year in (2019, 2020)})
     names = waterfall(breakdown(ranking.alternative(0)), "All").layout.yaxis.ticktext[1:3]
-    assert [name.split()[-1] for name in names] == ["2019", "2020"]
+    assert [name.strip() for name in names] == ["…2019", "…2020"]
 
 
 def test_names_reach_charts_escaped():

@@ -25,7 +25,7 @@ def fitted(words, aggregator):
 def test_stated_weights_and_strengths_come_back_in_words_and_in_the_matrix():
     model = specimen("stated")[1].model
     assert group_sentences(model, "Top") == [
-        "In Top, a matters most (50%), then b (30%) and c (20%).",
+        "Within Top: a matters most (50%), then b (30%) and c (20%).",
         "a and b are both needed: a low score on one largely cancels the other (+0.40).",
         "Of b and c, either will do: a good score on one partly makes up for the other (−0.10).",
     ]

@@ -16,6 +16,9 @@ from hci_core.export import style
         (style.percent(0.997), "99.7%"),
         (style.percent(0.0001), "<0.1%"),
         (style.value(1982.0), "1982"),
+        (style.value(2499.5, digits=6), "2499.5"),
+        (style.value(1982.0, "lb"), "1,982 lb"),
+        (style.value(12500), "12,500"),
         (style.value(-1500, "€"), "−€1,500"),
         (style.value(None), "empty"),
         (style.listing(list("abcd"), most=3), "a, b and 2 more"),
@@ -24,3 +27,15 @@ from hci_core.export import style
 )
 def test_numbers_and_names_are_written_as_people_would(written, expected):
     assert written == expected
+
+
+@pytest.mark.parametrize("form", ["{} as audited on site in the last year", "Assessment by the auditor of {} on site"])
+def test_long_labels_are_cut_where_they_are_alike(form):
+    topics = ["cost", "ethics", "speed"]
+    cut = style.abridge([*map(form.format, topics), "Total"], 20)
+    assert all(topic in label and len(label) <= 20 for topic, label in zip([*topics, "Total"], cut, strict=True))
+
+
+def test_labels_that_fit_stay_whole():
+    labels = ["Cost of fuel", "Cost of repairs"]
+    assert style.abridge(labels, 15) == labels

@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from hci_core.analysis.disagreement import disagreement
+from hci_core.export import comparison_sides as figures
 from hci_core.export.style import shorten
 from hci_core.projects import comparing, jobs
 from hci_core.projects.manifest import Run
@@ -74,9 +76,6 @@ def _choose(project: Project) -> tuple[Run, Run]:
 
 
 def _side_by_side(first: OpenRun, second: OpenRun) -> None:
-    from hci_core.analysis.disagreement import disagreement  # These load torch, which the other tabs can do without.
-    from hci_core.export import comparison_sides as figures
-
     labels = run_labels(first.project)
     sides = [(labels[opened.id], opened.model) for opened in (first, second)]
     same_table = first.run.inputs.fingerprint["data"] == second.run.inputs.fingerprint["data"]

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from hci_core.analysis.comparison_result import Comparison
-from hci_core.export.comparison import comparison_table, errors_figure
+from hci_core.export.comparison import comparison_table, errors_figure, tie_advice
 from hci_core.export.style import count
 from hci_core.projects import comparing, jobs
 from hci_core.projects.project import Project
@@ -28,9 +28,16 @@ def verdict_tab(project: Project) -> None:
         with left:
             show_errors(comparison, key="errors")
         with right:
-            text.bullets(comparison.findings)
+            text.bullets([*filter(None, [tie_advice(comparison)]), *comparison.findings])
+            if not stale:
+                _finer_test(comparison)
             _controls(project, "Compare again", primary=stale)
         show_numbers(comparison)
+    elif len(project.hierarchy.groups) == 1 and project.inputs.source != "stated":
+        text.sentence("Your hierarchy has no groups yet, so it is the flat model.", lead=True)
+        text.caption("Group some criteria to see if that predicts better, or test it as it is against a black box.")
+        link("hierarchy", "Group the criteria")
+        _controls(project, "Compare with the black box", primary=False)
     else:
         text.sentence("Do your groups predict better than the same criteria with no groups at all?", lead=True)
         text.caption(
@@ -38,6 +45,14 @@ def verdict_tab(project: Project) -> None:
             "a black box take the same tests, to show what a readable model gains or costs."
         )
         _controls(project, "Compare with the flat model", primary=True)
+
+
+def _finer_test(comparison: Comparison) -> None:
+    if comparison.task == "classification" and tie_advice(comparison):
+        text.caption(
+            "Counting wrong classes is a coarse test. To count how far each model misses, set “What to predict” to "
+            "“A number” on the Data page and compare again."
+        )
 
 
 def _controls(project: Project, label: str, *, primary: bool) -> None:

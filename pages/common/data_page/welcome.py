@@ -1,5 +1,7 @@
 """The first screen: an example, a table of one's own, or earlier work."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from hci_core.errors import InputError
@@ -72,7 +74,12 @@ def _start(name: str, content: bytes, *, key: str) -> None:
     def create(options: ReadOptions) -> None:
         with st.spinner("Reading the file…"):
             is_project = name.lower().endswith(archive.SUFFIX)
-            project = store.import_project(content) if is_project else store.create(name, content, options=options)
+            title = Path(name).stem.replace("_", " ").strip() or None
+            project = (
+                store.import_project(content)
+                if is_project
+                else store.create(name, content, options=options, name=title)
+            )
         _enter(project)
 
     try:

@@ -33,22 +33,30 @@ def cautions(explained: Breakdown) -> None:
 def detail(focus: Focus, explained: Breakdown, units: Units) -> None:
     node, alternative = focus.node, explained.alternative
     if node == focus.hierarchy.root:
-        if text := words.outcome(alternative):
-            sentence(f"{alternative.name}. " * bool(explained.rival) + text)
+        if text := words.outcomes(alternative, explained.rival) if explained.rival else words.outcome(alternative):
+            sentence(text)
         chart(standing(alternative, focus.ranking.scores, explained.rival), key="standing")
     else:
         _trail(focus)
     if node in focus.hierarchy.groups:
         _waterfall(focus, explained, units)
         cautions(explained)
-        for one in filter(None, (alternative, explained.rival)):
-            caption(f"{one.name}: " * bool(explained.rival) + words.balance_sentence(one, node))
+        _balance(explained, node)
         return
     sentence(words.criterion_sentence(explained, node, units))
     shown = zip(filter(None, (alternative, explained.rival)), (style.HIGHLIGHT, style.SECONDARY), strict=False)
     marks = [Mark(one.values[node], one.name, colour) for one, colour in shown]
     chart(curve_figure(focus.model, node, focus.ranking.table, marks=marks), key="curve")
     cautions(explained)
+
+
+def _balance(explained: Breakdown, group: str) -> None:
+    if explained.rival is None:
+        caption(words.balance_sentence(explained.alternative, group))
+        return
+    with st.expander("How each score adds up", key="balance"):
+        for one in (explained.alternative, explained.rival):
+            caption(f"{one.name}: {words.balance_sentence(one, group)}")
 
 
 def _trail(focus: Focus) -> None:

@@ -11,10 +11,11 @@ import streamlit as st
 from hci_core.analysis.moves import Ladder, Step, ladders, steps
 from hci_core.analysis.scoring import Alternative, Ranking
 from hci_core.errors import InputError
-from hci_core.export.standings import marks, ranking_table
+from hci_core.export.standings import marks, opening, ranking_table
 from hci_core.export.style import count
 from hci_core.projects.runs import OpenRun
 from pages.common.controls import bound
+from pages.common.shown import ranking_of
 from pages.common.text import caption, notice
 
 MOST_LISTED = 2000  # A longer list makes the browser slow; the others are found by searching.
@@ -24,10 +25,10 @@ _SCORE = st.column_config.ProgressColumn(min_value=0, max_value=100, format="%.1
 class Focus:
     def __init__(self, opened: OpenRun) -> None:
         self.opened, self.model, self.hierarchy = opened, opened.model, opened.model.hierarchy_
-        self.ranking: Ranking = opened.cached("ranking", lambda: Ranking(opened.model, opened.table))
+        self.ranking = ranking_of(opened)
         name, node = _recalled("alternative"), _recalled("node")
         try:
-            position = self.ranking.find(name) if name else self.ranking.order[0]
+            position = self.ranking.find(name) if name else opening(self.ranking)
         except InputError as error:
             position = self.ranking.order[0]
             notice(f"{error} The first in the ranking is shown instead.", "warning")
@@ -121,6 +122,6 @@ def show_ranking(table: pd.DataFrame, *, key: str, pick: Callable[[int], None] |
             pick(cells[0][0])
 
     options: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if pick else {}
-    columns = {"Score": _SCORE, "Rank": st.column_config.NumberColumn(format="localized", width=60)}
+    columns = {"Score": _SCORE, "Rank": st.column_config.NumberColumn(format="localized", width=60, pinned=True)}
     height = 38 + 35 * min(len(table), rows)
     st.dataframe(table, key=key, hide_index=True, column_config=columns, height=height, **options)

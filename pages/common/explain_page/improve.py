@@ -123,3 +123,5 @@ def worth(focus: Focus, tools: DeltaGenerator) -> None:
             "Each bar is the shortest move in one criterion that brings the score back. These rates hold for this "
             "alternative only: curves bend, and criteria interact."
         )
+    else:
+        caption("Choose another step, or another alternative, at the top of the page.")

@@ -7,10 +7,14 @@ from hci_core.analysis.breakdown import POINTS, Breakdown, Units, breakdown
 from hci_core.estimators.base import REFERENCES
 from hci_core.export import alternative as words
 from hci_core.export import style
+from hci_core.export.standings import ranking_table
+from hci_core.projects.comparing import stability_of
 from pages.common.explain_page import drill
-from pages.common.explain_page.focus import Focus
-from pages.common.stability import offer_stability, stability_of
+from pages.common.explain_page.focus import Focus, show_ranking
+from pages.common.stability import offer_stability
 from pages.common.text import bullets, caption, literal, sentence
+
+_SHORT_LIST = 12  # A ranking no longer than this is shown whole, under the tree.
 
 
 def score(focus: Focus, tools: DeltaGenerator) -> None:
@@ -26,24 +30,31 @@ def score(focus: Focus, tools: DeltaGenerator) -> None:
         )
         units = _units(focus)
     explained = breakdown(focus.alternative, against)
-    answer(focus, explained, units)
-    if stability := stability_of(focus.opened):
-        low, high = stability.ranks.iloc[focus.position]
-        caption(words.rank_range_sentence(low, high, stability.refits))
+    with answer(focus, explained, units):
+        if stability := stability_of(focus.opened):
+            low, high = stability.ranks.iloc[focus.position]
+            caption(words.rank_range_sentence(low, high, stability.refits))
+        if 1 < len(order := focus.ranking.order) <= _SHORT_LIST:
+            table = ranking_table(focus.ranking, order)
+            show_ranking(
+                table, key=focus.key("short_list"), pick=lambda row: focus.choose(order[row]), rows=_SHORT_LIST
+            )
 
 
-def answer(focus: Focus, explained: Breakdown, units: Units = POINTS) -> None:
+def answer(focus: Focus, explained: Breakdown, units: Units = POINTS) -> DeltaGenerator:
+    """Returns the tree's column, for what else belongs under it."""
     sentence(words.headline(explained), lead=True)
     left, right = drill.sides()
     with left:
         drill.tree(focus, explained, units)
-    with right, st.container(gap="xsmall"):
+    with right, st.container(gap="xsmall", key="in_sight"):
         drill.detail(focus, explained, units)
         if lists := words.strengths_and_weaknesses(explained, units):
             with st.expander(" · ".join(lists), key="strengths"):
                 for heading, lines in lists.items():
                     st.markdown(f"**{heading}**")
                     bullets(lines)
+    return left
 
 
 def rival(focus: Focus, tools: DeltaGenerator) -> None:
@@ -56,13 +67,15 @@ def rival(focus: Focus, tools: DeltaGenerator) -> None:
     explained = breakdown(focus.alternative, other)
     sentence(words.headline(explained), lead=True)
     left, right = drill.sides()
-    with right, st.container(gap="xsmall"):
+    with right, st.container(gap="xsmall", key="in_sight"):
+        detail = st.container(gap="xsmall")
         with st.container(horizontal=True, vertical_alignment="center"):
             units, rows = _units(focus), focus.ranking.table.iloc
             if stability := offer_stability(focus.opened, "How often would it win?"):
                 wins = stability.beats(rows[focus.position], rows[other.position])
-                sentence(words.wins_sentence(explained, wins, stability.refits))
-        drill.detail(focus, explained, units)
+                caption(words.wins_sentence(explained, wins, stability.refits))
+        with detail:
+            drill.detail(focus, explained, units)
     with left:
         drill.tree(focus, explained, units)
 

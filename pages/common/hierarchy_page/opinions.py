@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from hci_core.export import style
+from hci_core.export.stated import shares
 from hci_core.hierarchy import AGGREGATORS, DEFAULT_STRENGTH, RULE_KINDS, Group, Rule, editing
-from pages.common.hierarchy_page.cards import shares
 from pages.common.hierarchy_page.edits import Edits
 from pages.common.text import caption, literal
 

@@ -3,32 +3,30 @@
 from functools import partial
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from hci_core.analysis.stability import Stability
 from hci_core.export import curves, groups, importances, quality
 from hci_core.projects import shapes
+from hci_core.projects.comparing import stability_of
 from hci_core.projects.runs import OpenRun
 from pages.common import text
 from pages.common.charts import chart
 from pages.common.checkup import show_checkup
 from pages.common.controls import guarded
 from pages.common.navigation import link
-from pages.common.stability import offer_stability, stability_of
+from pages.common.stability import offer_stability
 from pages.common.tree import show_tree
 
 _NODE = "node"  # In the URL.
 _COLUMNS, _CURVES_A_PAGE = 3, 9
 _MOST_CHECKED_UNASKED = 15  # Criteria. With more, the check-up holds up clicks for seconds.
-_STICKY_DETAIL = """<style>@media (min-width: 641px) {
-[data-testid="stColumn"]:has(.st-key-model_detail) { position: sticky; top: 4.25rem; align-self: flex-start; }
-}</style>"""  # So that it stays in sight beside a long tree.
 
 
 def show(shown: OpenRun) -> None:
     model, stability = shown.model, stability_of(shown)
     warnings = quality.quality_warnings(model)
-    st.html(_STICKY_DETAIL)
     _headline(shown, warnings[:1])
     _tree_and_detail(shown, stability)
     with st.container():
@@ -88,13 +86,17 @@ def _tree_and_detail(shown: OpenRun, stability: Stability | None) -> None:
             text.sentence(" ".join(groups.group_sentences(model, node, stability)))
             text.caption(groups.matrix_caption(model, node, stability))
         else:
-            _curve(shown, node, stability, key="curve", height=290)
+            _curve(shown, node, stability, _curve_figure(shown, node, stability, 290), key="curve")
             text.caption(curves.curve_caption(stability is not None))
 
 
-def _curve(shown: OpenRun, name: str, stability: Stability | None, *, key: str, height: int) -> None:
+def _curve_figure(shown: OpenRun, name: str, stability: Stability | None, height: int) -> go.Figure:
     band = stability.band(name) if stability else None
-    chart(curves.curve_figure(shown.model, name, shown.table, band=band, height=height), key=key)
+    return curves.curve_figure(shown.model, name, shown.table, band=band, height=height)
+
+
+def _curve(shown: OpenRun, name: str, stability: Stability | None, figure: go.Figure, *, key: str) -> None:
+    chart(figure, key=key)
     text.sentence(" ".join(importances.criterion_sentences(shown.model, name, _effects(shown), stability)))
 
 
@@ -106,11 +108,15 @@ def _every_curve(shown: OpenRun, stability: Stability | None) -> None:
         text.caption(curves.curve_caption(stability is not None))
         if len(names) > _CURVES_A_PAGE:
             start = _CURVES_A_PAGE * (st.pagination(-(-len(names) // _CURVES_A_PAGE), key=f"curves_{shown.id}") - 1)
-    for place, name in enumerate(names[start : start + _CURVES_A_PAGE]):
+    names = names[start : start + _CURVES_A_PAGE]
+    figures = shown.cached(
+        ("curves", start, bool(stability)), lambda: [_curve_figure(shown, name, stability, 230) for name in names]
+    )
+    for place, name in enumerate(names):
         if place % _COLUMNS == 0:
             columns = st.columns(_COLUMNS, gap="medium")
         with columns[place % _COLUMNS]:
-            _curve(shown, name, stability, key=f"curve_{place}", height=230)
+            _curve(shown, name, stability, figures[place], key=f"curve_{place}")
 
 
 def _chosen_shapes(shown: OpenRun) -> None:

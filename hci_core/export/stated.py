@@ -1,4 +1,4 @@
-"""What the drawing says of each node on this page: only what the file states."""
+"""The cards of a tree that has no model yet: only what its file states."""
 
 from hci_core.export import style
 from hci_core.export.tree import Card
