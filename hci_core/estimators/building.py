@@ -6,7 +6,7 @@ import numpy as np
 
 from hci_core.estimators.scales import Scale
 from hci_core.fitting.curves import Leaf, new_utility
-from hci_core.fitting.ridge import plainest
+from hci_core.fitting.prior import plainest
 from hci_core.hierarchy import SHAPES, Criterion, Hierarchy
 from hci_core.model.aggregators import make_aggregator
 from hci_core.model.network import Network

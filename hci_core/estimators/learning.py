@@ -65,12 +65,13 @@ def learn(
         inputs = encode(scales, validation.table)[:, found[0]]
         watched = replace(problem, inputs=inputs).filled(problem.network), found[1]
     with one_thread():
-        network, link, learned = fit_network(problem, settings, generator, Monitor(callback, watched))
+        network, link, unexplained = fit_network(problem, settings, generator, Monitor(callback, watched))
         network = rebuilt(network)
         typical = set_empty_utilities(network, problem.leaves, every_row)
     model.hierarchy_, model.scales_, model.network_, model.typical_ = hierarchy, scales, network, typical
     model.outcome_, model.link_, model.quality_ = outcome, reader.link(link), None
     model.notes_ = list(_range_notes(hierarchy, scales, every_row, idle_nodes(hierarchy, problem.inputs)))
+    learned = unexplained < 0.997 or (evidence.y is None and problem.loss.size < 10)  # A few answers may well clash.
     for warning in _warnings(evidence, outcome, model.kind, learned):
         model.notes_.append(warning)
         warnings.warn(warning, DataWarning, stacklevel=3)
@@ -101,7 +102,7 @@ def make_problem(
     loss: Loss,
 ) -> Problem:
     inputs = every_row if len(rows) == every_row.shape[1] else every_row[:, rows]
-    sigmoids = 0 if model.utilities == "linear" else model.n_sigmoids or default_sigmoids(len(rows))
+    sigmoids = 0 if model.utilities == "linear" else model.n_sigmoids or default_sigmoids(len(rows) * loss.detail)
     leaves = {
         name: plan_leaf(criterion, scales[name], values, sigmoids)
         for (name, criterion), values in zip(hierarchy.criteria.items(), every_row, strict=True)

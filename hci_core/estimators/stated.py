@@ -10,11 +10,12 @@ from hci_core.errors import DataWarning, HierarchyError
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
 from hci_core.estimators.checks import as_hierarchy
+from hci_core.estimators.columns import as_table
 from hci_core.estimators.model_file import rebuilt
-from hci_core.estimators.scales import as_table, learn_scale
+from hci_core.estimators.scales import learn_scale
 from hci_core.estimators.targets import Outcome
 from hci_core.fitting.fit import set_empty_utilities
-from hci_core.fitting.ridge import plainest_within
+from hci_core.fitting.prior import plainest_within
 from hci_core.fitting.rules import group_constraints
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables import column_of

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from hci_core.fitting import tuning as T
 from hci_core.model.utilities import Monotone, Turning, Unordered, Utility
 
 
@@ -19,9 +18,9 @@ class Leaf:
     empty: str | float = "typical"  # What an empty cell counts as: "typical", "worst" or a scaled value.
 
 
-def default_sigmoids(rows: int) -> int:
-    """About 8 for 300 rows and 25 from 10,000."""
-    return int(np.clip(round(T.K * rows**0.31), 3, 25))
+def default_sigmoids(rows: float) -> int:
+    """About 8 for 300 rows of numbers, and 25 from 10,000."""
+    return int(np.clip(round(1.45 * rows**0.31), 3, 25))
 
 
 def knots(values: np.ndarray, count: int) -> np.ndarray:
@@ -32,7 +31,7 @@ def knots(values: np.ndarray, count: int) -> np.ndarray:
     mass = np.minimum(repeats, len(values) / count)  # One very common value must not draw many knots.
     share = np.cumsum(mass) - mass / 2
     share = (share - share[0]) / (share[-1] - share[0])
-    return np.interp(np.linspace(0, 1, count + 1), (1 - T.UNIFORM) * share + T.UNIFORM * distinct, distinct)
+    return np.interp(np.linspace(0, 1, count + 1), 0.85 * share + 0.15 * distinct, distinct)
 
 
 def _sigmoids(values: np.ndarray, count: int, stepwise: bool) -> dict[str, Any]:
@@ -41,7 +40,7 @@ def _sigmoids(values: np.ndarray, count: int, stepwise: bool) -> dict[str, Any]:
     if count == 0 or len(points) == 2:
         return {}
     gaps = np.diff(points).clip(min=1e-12)
-    steepness = 40 if stepwise else T.SLOPE if len(points) > count else 10
+    steepness = 40 if stepwise else 3 if len(points) > count else 10
     return {"centres": points[:-1] + gaps / 2, "slopes": steepness / gaps}
 
 

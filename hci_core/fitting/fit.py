@@ -8,13 +8,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from hci_core.fitting import adam, newton, shapes
-from hci_core.fitting import tuning as T
 from hci_core.fitting.curves import Leaf
 from hci_core.fitting.losses import Loss
 from hci_core.fitting.objective import Objective, Point
+from hci_core.fitting.prior import plainest
 from hci_core.fitting.progress import Monitor, scores_of
 from hci_core.fitting.quadratic import Programme
-from hci_core.fitting.ridge import plainest
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
@@ -22,6 +21,7 @@ from hci_core.model.utilities import Turning, Utility
 
 _SAMPLE = 6000  # Rows that shapes, starts and curvature are taken from, where there are more than twice as many.
 _SHAPE_ROUNDS = 4
+_STARTS = 4
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def _stand_in(utility: Utility, leaf: Leaf, known: np.ndarray) -> float:
 
 def fit_network(
     problem: Problem, settings: Settings, generator: np.random.Generator, monitor: Monitor
-) -> tuple[Network, np.ndarray, bool]:
-    """The trained network, its link, and whether it explains the evidence any better than a constant score."""
+) -> tuple[Network, np.ndarray, float]:
+    """The trained network, its link, and its loss as a share of a constant score's."""
     rows, loss = np.arange(problem.inputs.shape[1]), problem.loss
     if len(rows) > 2 * _SAMPLE:
         rows, loss = loss.sample(_SAMPLE, generator)
@@ -74,16 +74,18 @@ def fit_network(
         network = search.by_adam(generator)
         scores = scores_of(network, problem.filled(network))
         link = _best_link(problem.loss, scores)
-        return network, link, problem.loss.beats_a_constant(scores, link)
+        return network, link, problem.loss.unexplained(scores, link)
     monitor.next_start()
     objective, best = search.choose_shapes(monitor)
+    if not monitor.stopped and objective.prior.revise(best.vector, objective.hessian(best), objective.programme):
+        best = newton.newton(objective, objective.at(best.vector), monitor, search.steps)
     best = search.restart(objective, best, generator)
     if loss is not problem.loss and not monitor.stopped:
         monitor.next_start()
         whole = objective.on(problem.filled(objective.network), problem.loss)
         objective, best = whole, newton.newton(whole, whole.at(best.vector), monitor, search.steps, sample=objective)
     objective.install(best.vector)
-    return objective.network, best.link, objective.loss.beats_a_constant(best.scores, best.link)
+    return objective.network, best.link, objective.loss.unexplained(best.scores, best.link)
 
 
 def set_empty_utilities(network: Network, leaves: Mapping[str, Leaf], inputs: np.ndarray) -> dict[str, float]:
@@ -145,8 +147,10 @@ class _Search:
         objective.install(point.vector)
         trial = self._objective(objective.network.replaced({name: new.utility for name, new in proposals.items()}))
         weights = trial.current_weights()
-        groups = slice(trial.curves.stop, None)
-        weights[groups] += 0.2 * (trial.plainest[groups] - weights[groups])  # Revives the children that had no weight.
+        groups = trial.prior.groups
+        weights[groups] += 0.2 * (
+            trial.prior.centre[groups] - weights[groups]
+        )  # Revives the children that had no weight.
         found = newton.newton(trial, trial.start(weights), Monitor(), self.steps)
         # Free curves fit about equally well for any nearby position, so a move need not show a gain.
         slack = 0 if any(proposal.gain for proposal in proposals.values()) else 3
@@ -160,7 +164,10 @@ class _Search:
         return point.value + turning * shapes.turning_cost(self.loss)
 
     def restart(self, objective: Objective, best: Point, generator: np.random.Generator) -> Point:
-        for _ in range((self.settings.n_starts or T.STARTS) - 1):
+        """Local optima matter where there is little noise to blur them, so by default only then are there more starts."""
+        worthwhile = self.loss.unexplained(best.scores, best.link) < self.loss.clean
+        quick = len(self.rows) * len(best.vector) < 1e6 and len(best.vector) < 300
+        for _ in range((self.settings.n_starts or (_STARTS if worthwhile and quick else 1)) - 1):
             if self.monitor.stopped:
                 break
             self.monitor.next_start()
@@ -214,9 +221,9 @@ def _best_link(loss: Loss, scores: np.ndarray) -> np.ndarray:
 
 
 def _random_weights(objective: Objective, generator: np.random.Generator) -> np.ndarray:
-    """Random groups, over the plain curves."""
+    """Random groups that each favour a few terms, over the plain curves."""
     for node in objective.nodes[len(objective.inputs) :]:
-        node.set_weights(generator.exponential(size=len(node.raw)))
+        node.set_weights(generator.exponential(size=len(node.raw)) ** 3)
     weights = objective.current_weights()
-    weights[objective.curves] = objective.plainest[objective.curves]
+    weights[objective.prior.curves] = objective.prior.centre[objective.prior.curves]
     return weights

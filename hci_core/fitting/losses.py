@@ -8,8 +8,6 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
-from hci_core.fitting import tuning as T
-
 
 @dataclass(frozen=True)
 class Curvature:
@@ -36,6 +34,9 @@ class Curvature:
 class Loss(ABC):
     size: float  # How many independent observations the evidence is worth.
     signed: np.ndarray  # Which of the link's parameters may be negative.
+    detail = 1.0  # How much one row says about a curve, against a row with a number.
+    parsimony = 0.0  # The strength of the preference for few criteria.
+    clean = 0.0  # A fit that leaves less than this unexplained tends to gain from more starts.
 
     @abstractmethod
     def start(self, scores: np.ndarray) -> np.ndarray:
@@ -63,9 +64,10 @@ class Loss(ABC):
         """The best link for these scores, where a formula gives it."""
         return link
 
-    def beats_a_constant(self, scores: np.ndarray, link: np.ndarray) -> bool:
+    def unexplained(self, scores: np.ndarray, link: np.ndarray) -> float:
+        """The loss as a share of a constant score's."""
         constant = np.full(len(scores), 0.5)
-        return self.mean(scores, link) < 0.997 * self.mean(constant, self.start(constant))
+        return self.mean(scores, link) / self.mean(constant, self.start(constant))
 
 
 class Squared(Loss):
@@ -74,7 +76,7 @@ class Squared(Loss):
     The less noise the data show, the steeper this loss is, so a fixed ridge fades on clean tables.
     """
 
-    signed = np.array([False, True])
+    signed, clean = np.array([False, True]), 0.02
 
     def __init__(self, target: np.ndarray) -> None:
         self.target, self.size = target, len(target)
@@ -118,10 +120,10 @@ def sharpness(link: np.ndarray) -> float:
     return float(np.exp(min(link[0], 30)))
 
 
-def _sharpness_prior(link: np.ndarray) -> tuple[float, float, float]:
+def _sharpness_prior(link: np.ndarray, usual: float = 20, restraint: float = 0) -> tuple[float, float, float]:
     """Value, slope and curvature of a log-normal prior, which keeps the link finite on evidence without noise."""
-    precision = T.SHARP_PRECISION
-    offset = link[0] - np.log(T.SHARP)
+    offset = link[0] - np.log(usual)
+    precision = 1 + restraint * (offset > 0)
     return 0.5 * precision * offset**2, precision * offset, precision
 
 
@@ -131,9 +133,15 @@ class Ordinal(Loss):
     The link holds the sharpness's logarithm, the first threshold, and the gaps to the later ones.
     """
 
+    clean = 0.3
+
     def __init__(self, classes: np.ndarray, count: int) -> None:
         self.classes, self.count, self.size = classes, count, len(classes)
         self.signed = np.arange(count) < 2
+        self.detail, self.parsimony = min(1, (count - 1) ** 2 / 10), 2 * min(1, self.size / 100) ** 2
+        # With several thresholds, a very sharp link lets the fit crowd every score into one end of the scale. That
+        # predicts a little better and reads far worse.
+        self._prior = (20, min(self.size, 2000) / 70) if count > 2 else (50, 0)
         gaps = np.arange(count - 1)
         self._in_upper, self._in_lower = gaps <= classes[:, None], gaps < classes[:, None]
 
@@ -158,7 +166,7 @@ class Ordinal(Loss):
         return float(np.sum(_softplus(-upper) + _softplus(lower) - np.log(-np.expm1(-gaps))[self.classes]))
 
     def value(self, scores: np.ndarray, link: np.ndarray) -> float:
-        return self._total(scores, link) + _sharpness_prior(link)[0]
+        return self._total(scores, link) + _sharpness_prior(link, *self._prior)[0]
 
     def mean(self, scores: np.ndarray, link: np.ndarray) -> float:
         return self._total(scores, link) / self.size
@@ -173,7 +181,7 @@ class Ordinal(Loss):
     def gradient(self, scores: np.ndarray, link: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         above, below, apart, by_upper, by_lower = self._local(scores, link)
         by_link = (below + apart) @ by_lower - (above + apart) @ by_upper
-        by_link[0] += _sharpness_prior(link)[1]
+        by_link[0] += _sharpness_prior(link, *self._prior)[1]
         return sharpness(link) * (above - below), by_link
 
     def curvature(self, scores: np.ndarray, link: np.ndarray) -> Curvature:
@@ -181,7 +189,7 @@ class Ordinal(Loss):
         high, low, by_gap = above * (1 - above), below * (1 - below), by_upper - by_lower
         at_upper, at_lower = high[:, None] * by_upper, low[:, None] * by_lower
         matrix = at_upper.T @ by_upper + at_lower.T @ by_lower + (by_gap.T * apart * (1 + apart)) @ by_gap
-        matrix[0, 0] += _sharpness_prior(link)[2]
+        matrix[0, 0] += _sharpness_prior(link, *self._prior)[2]
         return Curvature(sharpness(link) ** 2 * (high + low), -sharpness(link) * (at_upper + at_lower), matrix)
 
     def sample(self, count: int, generator: np.random.Generator) -> tuple[np.ndarray, Loss]:
@@ -198,7 +206,7 @@ class Pairwise(Loss):
     def __init__(self, first: np.ndarray, second: np.ndarray, wins: np.ndarray, rows: int) -> None:
         order = np.argsort(first, kind="stable")
         self.first, self.second, self.wins, self.rows = first[order], second[order], wins[order], rows
-        self.size = min(len(first), T.PAIRS_WORTH * rows)  # Pairs that share rows repeat each other's evidence.
+        self.size = min(len(first), 1.5 * rows)  # Pairs that share rows repeat each other's evidence.
         self._weight = self.size / len(first)
         self._starts = np.searchsorted(self.first, np.arange(rows + 1))
 
@@ -252,7 +260,7 @@ class Ranked(Pairwise):
     @classmethod
     def of(cls, target: np.ndarray, generator: np.random.Generator) -> Self:
         rows = len(target)
-        partners = T.PARTNERS if rows < 20_000 else 8
+        partners = 20 if rows < 20_000 else 8
         if rows <= 2 * partners:
             first, second = np.nonzero(target[:, None] > target)
         else:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hci_core.fitting import tuning as T
 from hci_core.fitting.losses import Loss
 from hci_core.fitting.objective import Objective, Point
 from hci_core.fitting.progress import Monitor, scores_of
 
 MAX_STEPS = 60
+_NEGLIGIBLE = 2e-4  # A gain in log-likelihood, for each observation.
 _DAMPING_RANGE = (1e-11, 1e4)
 
 
@@ -15,7 +15,7 @@ def newton(
     objective: Objective, point: Point, monitor: Monitor, max_steps: int, sample: Objective | None = None
 ) -> Point:
     """Descend until a step gains next to nothing. With `sample`, only gradients and losses use all the rows."""
-    damping, enough = T.DAMP, max(0.02, T.TOL * objective.loss.size)
+    damping, enough = 1e-3, max(0.02, _NEGLIGIBLE * objective.loss.size)
     for _ in range(max_steps):
         if monitor.stopped:
             break

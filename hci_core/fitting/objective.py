@@ -15,14 +15,14 @@ from scipy.linalg import block_diag, cholesky, null_space, solve_triangular
 from scipy.sparse import csr_array
 from torch import Tensor
 
-from hci_core.fitting import ridge
 from hci_core.fitting.losses import Loss
+from hci_core.fitting.prior import Prior
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array
 
-_ENTROPY_FLOOR = 1e-6
+_LARGE = 2e7  # Numbers in the curves' features, beyond which they are kept in single precision.
 
 
 @dataclass
@@ -54,18 +54,16 @@ class Objective:
         self.nodes = [network.node(name) for name in network.names]
         ends = list(accumulate((len(node.raw) for node in self.nodes), initial=0))
         self.places = {name: slice(*span) for name, span in zip(network.names, pairwise(ends), strict=True)}
-        self.curves, self.weights = slice(ends[len(inputs)]), slice(ends[-1])
+        self.weights = slice(ends[-1])
+        kept = torch.float32 if ends[len(inputs)] * inputs.shape[1] > _LARGE else torch.float64
         with torch.no_grad():
-            self._curves = [
-                node.features(torch.from_numpy(x)).numpy() for node, x in zip(self.nodes, inputs, strict=False)
-            ]
+            columns = zip(self.nodes, torch.from_numpy(inputs), strict=False)
+            self._curves = [utility.features(values).to(kept).numpy() for utility, values in columns]
         self._to_mobius = {group: network.aggregator(group).family.to_mobius for group in reversed(network.tree)}
-        blocks = [np.eye(self.curves.stop), *self._to_mobius.values(), np.eye(len(loss.signed))]
+        blocks = [np.eye(ends[len(inputs)]), *self._to_mobius.values(), np.eye(len(loss.signed))]
         dense = block_diag(*blocks)
         self._to_coefficients = dense if len(dense) < 100 else csr_array(dense)
-        self.plainest = np.concatenate([ridge.plainest(node) for node in self.nodes])
-        values = [*inputs, *[None] * len(network.tree)]
-        self.ridge = block_diag(*(ridge.precision(node, x) for node, x in zip(self.nodes, values, strict=True)))
+        self.prior = Prior(self.nodes, inputs, few_sigmoids=sparsity * loss.size, few_criteria=loss.parsimony)
         self.programme = self._programme()
 
     def _programme(self) -> Programme:
@@ -99,8 +97,9 @@ class Objective:
     @torch.enable_grad()
     def at(self, vector: np.ndarray, *, guess_link: bool = False) -> Point:
         features, groups = list(self._curves), []
-        curves = [vector[place] @ basis for place, basis in zip(self.places.values(), self._curves, strict=False)]
-        utilities = torch.from_numpy(np.array(curves)).requires_grad_()
+        bases = zip(self.places.values(), self._curves, strict=False)
+        curves = [vector[place].astype(basis.dtype) @ basis for place, basis in bases]
+        utilities = torch.from_numpy(np.array(curves, dtype=float)).requires_grad_()
 
         def combine(group: str, children: Tensor) -> Tensor:
             minima = self.network.aggregator(group).features(children)
@@ -111,25 +110,15 @@ class Objective:
         scores = self.network.aggregate(utilities, combine)[self.network.root].detach().numpy()
         link = self.loss.start(scores) if guess_link else self.loss.improve(scores, vector[self.weights.stop :])
         vector = np.concatenate([vector[self.weights], link])
-        value = self.loss.value(scores, link) + self._penalty(vector)[0]
+        value = self.loss.value(scores, link) + self.prior.penalty(vector[self.weights])[0]
         return Point(vector, link, scores, value, utilities, groups, features)
-
-    def _penalty(self, vector: np.ndarray) -> tuple[float, np.ndarray]:
-        """The ridge and the entropy of the curves' weights, with their gradient."""
-        offset = vector[self.weights] - self.plainest
-        gradient = self.ridge @ offset
-        value = 0.5 * float(offset @ gradient)
-        if self.sparsity:
-            weights = vector[self.curves] + _ENTROPY_FLOOR
-            value -= self.sparsity * self.loss.size * float(weights @ np.log(weights))
-            gradient[self.curves] -= self.sparsity * self.loss.size * (np.log(weights) + 1)
-        return value, gradient
 
     def gradient(self, point: Point) -> np.ndarray:
         by_score, by_link = self.loss.gradient(point.scores, point.link)
-        blocks = [basis @ (slope * by_score) for basis, slope in zip(point.features, point.slopes, strict=True)]
+        nodes = zip(point.features, point.slopes, strict=True)
+        blocks = [basis @ (slope * by_score).astype(basis.dtype, copy=False) for basis, slope in nodes]
         gradient = np.concatenate([*blocks, by_link]) @ self._to_coefficients
-        gradient[self.weights] += self._penalty(point.vector)[1]
+        gradient[self.weights] += self.prior.penalty(point.vector[self.weights])[1]
         return gradient
 
     def jacobian(self, point: Point) -> np.ndarray:
@@ -148,7 +137,7 @@ class Objective:
         matrix[:size, size:] = jacobian @ curvature.cross
         matrix[size:, :size] = matrix[:size, size:].T
         hessian = scale * (self._to_coefficients.T @ (self._to_coefficients.T @ matrix).T)
-        hessian[self.weights, self.weights] += self.ridge
+        hessian[self.weights, self.weights] += self.prior.ridge
         return hessian
 
     def score_spread(self, point: Point) -> np.ndarray:

@@ -82,7 +82,9 @@ class _Curve:
     def losses_alone(self, basis: np.ndarray) -> np.ndarray:
         """The loss of each curve of `basis` on its own, at its best positive size."""
         fitted = self.design @ basis
-        return 0.5 * (self.target @ self.target - (self.target @ fitted).clip(min=0) ** 2 / (fitted**2).sum(0).clip(1e-300))
+        return 0.5 * (
+            self.target @ self.target - (self.target @ fitted).clip(min=0) ** 2 / (fitted**2).sum(0).clip(1e-300)
+        )
 
     def signed(self, signs: np.ndarray) -> tuple[float, np.ndarray]:
         """The best curve whose steps have these signs, and the steps' sizes."""
