@@ -11,8 +11,9 @@ import pandas as pd
 
 from hci_core.errors import DataWarning, InputError, did_you_mean
 from hci_core.estimators.base import HCIModel, aggregate
+from hci_core.estimators.columns import as_table
 from hci_core.estimators.links import AffineLink, ClassLink
-from hci_core.estimators.scales import Scale, as_table
+from hci_core.estimators.scales import Scale
 from hci_core.model.node import as_tensor
 from hci_core.tables import alternative_names, as_numbers, column_of, find_column
 from hci_core.tables.text import cell_text
@@ -123,7 +124,8 @@ class Ranking:
         known = self.node_scores.iloc[rows][self.criteria].to_numpy()
         ends = {"lowest": self.scores.copy(), "highest": self.scores.copy()}
         if len(rows):
-            extremes = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
+            lowest, highest = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
+            extremes = np.minimum(lowest, known), highest  # `missing: worst` is 0, which a fixed curve may never reach.
             for scores, extreme in zip(ends.values(), extremes, strict=True):
                 scores[rows] = scores_of(self.model, np.where(unknown, extreme, known))
         return pd.DataFrame(ends, self.table.index)

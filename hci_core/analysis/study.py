@@ -11,10 +11,10 @@ import pandas as pd
 from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
+from hci_core.estimators.columns import as_table
 from hci_core.estimators.learners import LEARNERS, Learner, hierarchy_for
 from hci_core.estimators.learning import Evidence, learn
 from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
-from hci_core.estimators.scales import as_table
 from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables import column_of

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from hci_core.tables import add_flags
+from hci_core.cli.reader_flags import add_flags
 
 _ROW = "its name in the id column; without one, its number from 1"
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from hci_core.analysis.scoring import Ranking
 from hci_core.analysis.study import Study
+from hci_core.cli.reader_flags import options_from_flags
 from hci_core.cli.streams import tell
 from hci_core.errors import DataError, HierarchyError, InputError
 from hci_core.estimators import load
@@ -22,7 +23,6 @@ from hci_core.tables import (
     Reading,
     find_choices,
     find_column,
-    options_from_flags,
     read,
     read_pairs,
     unfold_choices,

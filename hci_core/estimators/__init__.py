@@ -1,6 +1,6 @@
 """The scikit-learn face of the model, and its file.
 
-`checks`, `scales` and `targets` need no torch, so the names below are imported on first use.
+`checks`, `scales`, `targets` and what they import need no torch, so the names below are imported on first use.
 """
 
 from importlib import import_module

@@ -16,8 +16,9 @@ from sklearn.utils import Tags
 
 from hci_core.errors import DataError, DataWarning, InputError, did_you_mean
 from hci_core.estimators import model_file
+from hci_core.estimators.columns import as_table, is_unnamed
 from hci_core.estimators.links import Link
-from hci_core.estimators.scales import Scale, as_table, is_unnamed
+from hci_core.estimators.scales import Scale
 from hci_core.estimators.targets import Outcome
 from hci_core.explain import contributions, importance
 from hci_core.files import write_atomically

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from hci_core.errors import DataError, HierarchyError
-from hci_core.estimators.scales import learn_scale, level_counts, refuse_undeclared
+from hci_core.estimators.columns import level_counts, refuse_undeclared
+from hci_core.estimators.scales import learn_scale
 from hci_core.estimators.targets import infer_task, learn_outcome, target_column
 from hci_core.fitting.rules import group_constraints
 from hci_core.hierarchy import Hierarchy

@@ -13,11 +13,11 @@ from hci_core.errors import DataError, DataWarning
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.checks import as_hierarchy
+from hci_core.estimators.columns import as_table
 from hci_core.estimators.learning import Evidence, learn
 from hci_core.estimators.links import AffineLink, ClassLink, GapLink
 from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
-from hci_core.estimators.scales import as_table
-from hci_core.fitting.fit import Settings
+from hci_core.fitting.problem import Settings
 from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables import as_numbers

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError, HierarchyError, did_you_mean
+from hci_core.errors import DataError, HierarchyError
+from hci_core.estimators.columns import level_counts, refuse_undeclared, stored_order
 from hci_core.hierarchy import Criterion, Day, Hierarchy
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
@@ -77,62 +78,6 @@ class Scale:
             return np.select([blank, np.isnan(self.encode(column))], ["empty", "unseen"], "")
         numbers = as_numbers(column, self.format)
         return np.select([np.isnan(numbers), numbers < self.low, numbers > self.high], ["empty", "below", "above"], "")
-
-
-def as_table(data: Any) -> pd.DataFrame:
-    """Whatever scikit-learn may pass, as a table. Columns without names are called x0, x1 and so on."""
-    if isinstance(data, pd.DataFrame):
-        if not data.columns.is_unique:
-            twice = data.columns[data.columns.duplicated()][0]
-            raise DataError(f"The table has two columns called {quoted(twice)}. Rename one.")
-        return data
-    try:
-        if isinstance(data, dict) or (isinstance(data, list) and data and isinstance(data[0], dict)):
-            return pd.DataFrame(data)
-        if np.ndim(data) == 2:
-            return pd.DataFrame(data).infer_objects().add_prefix("x")
-    except ValueError:  # Rows or columns of different lengths, or a single row's values.
-        pass
-    raise DataError(
-        "Expected a table with one row for each alternative. For a file, use read_table(path); for one row, "
-        "table.iloc[[position]]."
-    )
-
-
-def is_unnamed(table: pd.DataFrame) -> bool:
-    """Whether `as_table` made up the names of its columns."""
-    return all(name == f"x{place}" for place, name in enumerate(table.columns))
-
-
-def level_counts(column: pd.Series) -> dict[str, tuple[Any, int]]:
-    """By key, in the keys' order: a level's commonest spelling, and its number of rows."""
-    codes, values = distinct(column)
-    counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
-    found: dict[str, tuple[Any, int]] = {}
-    for i in np.argsort(-counts, kind="stable"):
-        if key := text_key(values[i]):
-            spelling, count = found.get(key, (values[i], 0))
-            found[key] = spelling, count + int(counts[i])
-    return dict(sorted(found.items()))
-
-
-def stored_order(column: pd.Series) -> list[Any]:
-    """The categories of an ordered categorical, from low to high; none for any other column."""
-    return (
-        column.cat.categories.tolist() if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered else []
-    )
-
-
-def refuse_undeclared(found: dict[str, tuple[Any, int]], levels: tuple[str, ...], name: str, line: int | None) -> None:
-    declared = set(map(text_key, levels))
-    if len(declared) < len(levels):
-        raise HierarchyError(f'Two levels of "{name}" differ only in case or spacing. Remove one.', line)
-    if added := [cell_text(spelling) for key, (spelling, _) in found.items() if key not in declared]:
-        raise HierarchyError(
-            f'Column "{name}" holds {listed([*map(quoted, added)])}, which its levels do not list.'
-            f"{did_you_mean(added[0], levels)} Add each to the levels, from worst to best, or correct the table.",
-            line,
-        )
 
 
 def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated: bool = False) -> Scale:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, DataWarning, HierarchyError
-from hci_core.estimators.scales import level_counts, refuse_undeclared, stored_order
+from hci_core.estimators.columns import level_counts, refuse_undeclared, stored_order
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted

@@ -3,7 +3,7 @@
 from hci_core.tables.cells import as_numbers, column_kind
 from hci_core.tables.choices import ChoiceLayout, find_choices, unfold_choices
 from hci_core.tables.notes import Note, Suggestions
-from hci_core.tables.options import ReadOptions, add_flags, options_from_flags
+from hci_core.tables.options import ReadOptions
 from hci_core.tables.pairs import read_pairs
 from hci_core.tables.preview import ColumnProfile, alternative_names, profile
 from hci_core.tables.reading import Reading, read, read_table
@@ -17,7 +17,6 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "Suggestions",
-    "add_flags",
     "alternative_names",
     "as_numbers",
     "as_text",
@@ -26,7 +25,6 @@ __all__ = [
     "familiar_order",
     "find_choices",
     "find_column",
-    "options_from_flags",
     "profile",
     "read",
     "read_pairs",

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hci_core import Hierarchy, stated_model
 from hci_core.analysis.scoring import Ranking, ranks_of
 from hci_core.errors import DataWarning, InputError
 from tests.analysis.mixed import KINDS, example, mixed, rescored, stated
@@ -68,3 +69,9 @@ def test_the_neighbour_is_just_above_or_for_a_leader_just_below():
     ranking = stated({"a": [9, 9, 5, 1]})
     assert [ranking.neighbour(row) for row in range(4)] == [2, 2, 1, 2]
     assert stated({"a": [4, 4]}).neighbour(0) == 1
+
+
+def test_the_interval_holds_the_score_where_an_empty_cell_counts_as_less_than_any_value():
+    tree = Hierarchy.from_yaml("tree: {T: [a]}\ncriteria: {a: {points: {0: 0.3, 1: 0.9}, missing: worst}}")
+    table = pd.DataFrame({"a": [0, 1, np.nan]})
+    assert Ranking(stated_model(tree, table), table).intervals.iloc[2].tolist() == pytest.approx([0, 0.9])

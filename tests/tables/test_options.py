@@ -4,7 +4,8 @@ import json
 import pytest
 
 from hci_core import DataError
-from hci_core.tables import ReadOptions, add_flags, options_from_flags
+from hci_core.cli.reader_flags import add_flags, options_from_flags
+from hci_core.tables import ReadOptions
 
 
 def parsed(flags):
