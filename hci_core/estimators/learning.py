@@ -16,9 +16,10 @@ from hci_core.estimators.model_file import rebuilt
 from hci_core.estimators.scales import Scale, column_of, learn_scale, range_without_strays
 from hci_core.estimators.targets import Outcome, learn_outcome
 from hci_core.fitting.curves import default_sigmoids
-from hci_core.fitting.fit import Problem, Settings, fit_network, set_empty_utilities
+from hci_core.fitting.fit import fit_network
 from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Ranked, Squared, sharpness
 from hci_core.fitting.objective import Objective
+from hci_core.fitting.problem import Problem, Settings, set_empty_utilities
 from hci_core.fitting.progress import Callback, Monitor
 from hci_core.fitting.rules import group_constraints
 from hci_core.fitting.threads import one_thread
@@ -175,7 +176,7 @@ def _warnings(evidence: Evidence, outcome: Outcome, task: str, learned: bool) ->
         low, high = range_without_strays(values[~np.isnan(values)])
         if len(wild := evidence.y[(values < low) | (values > high)]):
             yield (
-                f"The target holds {quoted(wild.iloc[0])}, far from all its other values, and the fit bends towards it. "
+                f"The target holds {quoted(wild.iloc[0])}, far from all its other values, which bends the fit. "
                 "Correct that cell, or use ranking, which only needs the order."
             )
     if not learned:

@@ -23,7 +23,7 @@ def default_sigmoids(rows: float) -> int:
     return int(np.clip(round(1.45 * rows**0.31), 3, 25))
 
 
-def knots(values: np.ndarray, count: int) -> np.ndarray:
+def knots(values: np.ndarray, count: int, *, towards_ends: float = 0) -> np.ndarray:
     """At most `count` + 1 points from 0 to 1: the distinct values or, if those are too many, mostly quantiles."""
     distinct, repeats = np.unique(np.concatenate([[0, 1], values.clip(0, 1)]), return_counts=True)
     if len(distinct) <= count + 1:
@@ -31,12 +31,15 @@ def knots(values: np.ndarray, count: int) -> np.ndarray:
     mass = np.minimum(repeats, len(values) / count)  # One very common value must not draw many knots.
     share = np.cumsum(mass) - mass / 2
     share = (share - share[0]) / (share[-1] - share[0])
-    return np.interp(np.linspace(0, 1, count + 1), 0.85 * share + 0.15 * distinct, distinct)
+    even = np.linspace(0, 1, count + 1)
+    wanted = even + towards_ends * ((1 - np.cos(np.pi * even)) / 2 - even)
+    return np.interp(wanted, 0.85 * share + 0.15 * distinct, distinct)
 
 
 def _sigmoids(values: np.ndarray, count: int, stepwise: bool) -> dict[str, Any]:
     """One sigmoid between each two knots. Between levels it is a step; between numbers it overlaps its neighbours."""
-    points = knots(values, max(count, 1))
+    # Where there are sigmoids to spare, they crowd towards the ends: a steep start, if missed, shifts a whole curve.
+    points = knots(values, max(count, 1), towards_ends=float(np.clip(count / 12 - 1, 0, 1)))
     if count == 0 or len(points) == 2:
         return {}
     gaps = np.diff(points).clip(min=1e-12)

@@ -2,64 +2,24 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 
 from hci_core.fitting import adam, newton, shapes
-from hci_core.fitting.curves import Leaf
 from hci_core.fitting.losses import Loss
 from hci_core.fitting.objective import Objective, Point
 from hci_core.fitting.prior import plainest
+from hci_core.fitting.problem import Problem, Settings
 from hci_core.fitting.progress import Monitor, scores_of
 from hci_core.fitting.quadratic import Programme
-from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
-from hci_core.model.utilities import Turning, Utility
+from hci_core.model.utilities import Turning
 
 _SAMPLE = 6000  # Rows that shapes, starts and curvature are taken from, where there are more than twice as many.
 _SHAPE_ROUNDS = 4
 _STARTS = 4
-
-
-@dataclass(frozen=True)
-class Settings:
-    optimizer: str = "newton"
-    n_starts: int | None = None
-    max_steps: int | None = None
-    learning_rate: float = 0.05
-    margin: float = 0.05
-    sparsity: float = 0.0
-
-
-@dataclass(frozen=True)
-class Problem:
-    network: Network  # Untrained. An undecided utility may have any of its shapes.
-    leaves: Mapping[str, Leaf]
-    rules: Mapping[str, Constraints]
-    inputs: np.ndarray  # (criteria, rows), with NaN for empty cells.
-    loss: Loss
-
-    def filled(self, network: Network) -> np.ndarray:
-        """The inputs, with each empty cell at a value whose utility is what the cell counts as."""
-        inputs = self.inputs.copy()
-        for (name, leaf), values in zip(self.leaves.items(), inputs, strict=True):
-            if (empty := np.isnan(values)).any():
-                values[empty] = _stand_in(network.utility(name), leaf, values[~empty])
-        return inputs
-
-
-def _stand_in(utility: Utility, leaf: Leaf, known: np.ndarray) -> float:
-    if not isinstance(leaf.empty, str):
-        return leaf.empty
-    typical = leaf.empty == "typical"
-    values = (
-        np.sort(known)[:: len(known) // 1000 + 1] if typical and len(known) else np.linspace(0, 1, leaf.levels or 101)
-    )
-    ranked = values[np.argsort(as_array(utility(as_tensor(values))), kind="stable")]
-    return ranked[len(ranked) // 2 if typical else 0]
 
 
 def fit_network(
@@ -86,19 +46,6 @@ def fit_network(
         objective, best = whole, newton.newton(whole, whole.at(best.vector), monitor, search.steps, sample=objective)
     objective.install(best.vector)
     return objective.network, best.link, objective.loss.unexplained(best.scores, best.link)
-
-
-def set_empty_utilities(network: Network, leaves: Mapping[str, Leaf], inputs: np.ndarray) -> dict[str, float]:
-    """Fix what an empty cell counts as. Returns each criterion's typical utility: its median over the filled cells."""
-    typical = {}
-    for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
-        utility, known = network.utility(name), values[~np.isnan(values)]
-        typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
-        if isinstance(leaf.empty, str):
-            utility.empty.fill_(typical[name] if leaf.empty == "typical" else 0)
-        else:
-            utility.empty.fill_(utility(as_tensor([leaf.empty])).clamp(0, 1).item())
-    return typical
 
 
 class _Search:
@@ -147,10 +94,8 @@ class _Search:
         objective.install(point.vector)
         trial = self._objective(objective.network.replaced({name: new.utility for name, new in proposals.items()}))
         weights = trial.current_weights()
-        groups = trial.prior.groups
-        weights[groups] += 0.2 * (
-            trial.prior.centre[groups] - weights[groups]
-        )  # Revives the children that had no weight.
+        groups = trial.prior.groups  # Moving them towards even weights revives the children that had none.
+        weights[groups] += 0.2 * (trial.prior.centre[groups] - weights[groups])
         found = newton.newton(trial, trial.start(weights), Monitor(), self.steps)
         # Free curves fit about equally well for any nearby position, so a move need not show a gain.
         slack = 0 if any(proposal.gain for proposal in proposals.values()) else 3
@@ -164,7 +109,7 @@ class _Search:
         return point.value + turning * shapes.turning_cost(self.loss)
 
     def restart(self, objective: Objective, best: Point, generator: np.random.Generator) -> Point:
-        """Local optima matter where there is little noise to blur them, so by default only then are there more starts."""
+        """Local optima matter where little noise blurs them, so by default only then are there more starts."""
         worthwhile = self.loss.unexplained(best.scores, best.link) < self.loss.clean
         quick = len(self.rows) * len(best.vector) < 1e6 and len(best.vector) < 300
         for _ in range((self.settings.n_starts or (_STARTS if worthwhile and quick else 1)) - 1):

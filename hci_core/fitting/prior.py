@@ -57,7 +57,7 @@ class Prior:
         self._relative_shares = block_diag(*(g.size * _indices(g.aggregator, g.size)[0] for g in groups))
 
     def penalty(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        """Its value and gradient. The two sparse penalties are concave, so a step that ignores their curvature is safe."""
+        """Its value and gradient. The two sparse penalties are concave, so a step may ignore their curvature."""
         gradient = self.ridge @ (weights - self.centre)
         value = 0.5 * (weights - self.centre) @ gradient
         if self._few_sigmoids:  # The entropy of each curve's weights.

@@ -101,7 +101,7 @@ class _Additive:
         scores, link, utilities, slopes = fit
         self.knots, blocks, priors = [], [], []
         for leaf, values, slope in zip(leaves.values(), inputs, slopes, strict=True):
-            count = int(np.clip(len(values) ** 0.52, 4, 32))
+            count = int(np.clip(min(len(values) ** 0.52, 800 / len(leaves)), 4, 32))
             points = np.linspace(0, 1, leaf.levels) if leaf.levels > 1 else knots(values, count)
             ramps = ((values - points[:-1, None]) / np.diff(points).clip(min=1e-12)[:, None]).clip(0, 1)
             reach = slope + 0.05 / len(inputs)  # A criterion that now has no weight is tried as a plain addition.

@@ -1,0 +1,64 @@
+"""What a fit is given, and what an empty cell counts as during and after it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from hci_core.fitting.curves import Leaf
+from hci_core.fitting.losses import Loss
+from hci_core.model.capacities import Constraints
+from hci_core.model.network import Network
+from hci_core.model.node import as_array, as_tensor
+from hci_core.model.utilities import Utility
+
+
+@dataclass(frozen=True)
+class Settings:
+    optimizer: str = "newton"
+    n_starts: int | None = None
+    max_steps: int | None = None
+    learning_rate: float = 0.05
+    margin: float = 0.05
+    sparsity: float = 0.0
+
+
+@dataclass(frozen=True)
+class Problem:
+    network: Network  # Untrained. An undecided utility may have any of its shapes.
+    leaves: Mapping[str, Leaf]
+    rules: Mapping[str, Constraints]
+    inputs: np.ndarray  # (criteria, rows), with NaN for empty cells.
+    loss: Loss
+
+    def filled(self, network: Network) -> np.ndarray:
+        """The inputs, with each empty cell at a value whose utility is what the cell counts as."""
+        inputs = self.inputs.copy()
+        for (name, leaf), values in zip(self.leaves.items(), inputs, strict=True):
+            if (empty := np.isnan(values)).any():
+                values[empty] = _stand_in(network.utility(name), leaf, values[~empty])
+        return inputs
+
+
+def _stand_in(utility: Utility, leaf: Leaf, known: np.ndarray) -> float:
+    if not isinstance(leaf.empty, str):
+        return leaf.empty
+    typical = leaf.empty == "typical"
+    values = np.linspace(0, 1, leaf.levels or 101)
+    if typical and len(known):
+        values = np.sort(known)[:: len(known) // 1000 + 1]
+    ranked = values[np.argsort(as_array(utility(as_tensor(values))), kind="stable")]
+    return ranked[len(ranked) // 2 if typical else 0]
+
+
+def set_empty_utilities(network: Network, leaves: Mapping[str, Leaf], inputs: np.ndarray) -> dict[str, float]:
+    """Fix what an empty cell counts as. Returns each criterion's typical utility: its median over the filled cells."""
+    typical = {}
+    for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
+        utility, known = network.utility(name), values[~np.isnan(values)]
+        typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
+        if isinstance(leaf.empty, str):
+            utility.empty.fill_(typical[name] if leaf.empty == "typical" else 0)
+        else:
+            utility.empty.fill_(utility(as_tensor([leaf.empty])).clamp(0, 1).item())
+    return typical
