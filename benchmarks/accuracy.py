@@ -9,7 +9,7 @@ from benchmarks import harness, protocol
 from benchmarks.contenders import BASELINES, VARIANTS, contender, held_out_error
 from hci_core import HCIClassifier, Hierarchy, read_table
 
-SLOW = {"tree, adam": 3, "MLP": 10, "boosting": 30}  # Their number of splits.
+SLOW = {"tree, adam": 3, "MLP": 10, "boosting": 20}  # Their number of splits.
 
 
 def accuracy(folder: Path, task: str, table: str, name: str, seed: int) -> float:

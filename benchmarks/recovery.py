@@ -9,15 +9,14 @@ import pandas as pd
 from benchmarks import harness, protocol
 from benchmarks.planted import Planted, grouped
 from hci_core import HCIRegressor
+from hci_core.fitting.losses import Squared
+from hci_core.fitting.newton import MAX_STEPS, newton
+from hci_core.fitting.objective import Objective
+from hci_core.fitting.progress import Monitor
 
 TALK = {0.05: (1.1e-4, 1.7e-4), 0.1: (4.4e-4, 6.3e-4), 0.2: (1.6e-3, 1.7e-3)}  # Its tree and its flat model.
 TREE, FLAT = grouped(3, 2, 2), grouped(7)
-SPREADS = {  # The estimator's settings, and whether the seed also picks the training rows.
-    "default, all rows": ({}, False),
-    "default, best of 3 random starts or the even one": ({"n_starts": 4}, False),
-    "adam from random starts, all rows": ({"optimizer": "adam"}, False),
-    "default, over 80% splits": ({}, True),
-}
+SPREADS = ("default", "newton from one random start", "adam from one random start", "default, over 80% splits")
 
 
 def noiseless(curved: bool, seed: int) -> dict[str, float]:
@@ -47,10 +46,18 @@ def noisy(flat: bool, curved: bool, noise: float, seed: int) -> float:
 
 
 def mobius_on_cpu(folder: Path, name: str, seed: int) -> list[float]:
-    data, (settings, split) = protocol.load(folder, protocol.find("regression", "cpu")), SPREADS[name]
-    rows = data.split(seed)[0] if split else np.arange(len(data.y))
-    model = HCIRegressor(data.hierarchy.flat(), random_state=seed).set_params(**settings)
-    return model.fit(data.table.iloc[rows], data.y[rows]).mobius(data.hierarchy.root).tolist()
+    data = protocol.load(folder, protocol.find("regression", "cpu"))
+    rows = data.split(seed)[0] if "splits" in name else np.arange(len(data.y))
+    model = HCIRegressor(data.hierarchy.flat(), optimizer="adam" if "adam" in name else "newton", random_state=seed)
+    model.fit(data.table.iloc[rows], data.y[rows])
+    if "newton" in name:  # The default's first start is the same for every seed, which would prove nothing.
+        generator, network = np.random.default_rng(seed), model.network_
+        for node in map(network.node, network.names):
+            node.set_weights(generator.exponential(size=len(node.raw)))
+        loss = Squared((data.y - data.y.mean()) / data.y.std())
+        objective = Objective(network, model.encode(data.table).T.numpy(), loss, rules={})
+        objective.install(newton(objective, objective.start(objective.current_weights()), Monitor(), MAX_STEPS).vector)
+    return model.mobius(data.hierarchy.root).tolist()
 
 
 def _noiseless(options: Namespace) -> None:

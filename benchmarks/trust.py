@@ -32,7 +32,7 @@ def _groups(hierarchy: Hierarchy) -> set[frozenset[str]]:
 
 def car_verdict(folder: Path) -> Iterator[Result]:
     cars = protocol.load(folder, protocol.find("regression", "cev"))
-    found = compare(cars.table, cars.y, cars.hierarchy, "regression", n_jobs=1)
+    found = compare(cars.table, cars.y, cars.hierarchy, task="regression", n_jobs=1)
     errors = found.summary["error"]
     measured = f"{found.winner or 'neither'} wins: {errors['hierarchical']:.4f} against {errors['flat']:.4f} for flat"
     yield "Verdict on the cars, as regression", "the hierarchy is better", measured, found.winner == "hierarchical"

@@ -13,7 +13,7 @@ from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
 from hci_core.estimators.links import AffineLink, ClassLink, GapLink, Link
 from hci_core.estimators.model_file import rebuilt
-from hci_core.estimators.scales import Scale, column_of, learn_scale, range_without_strays
+from hci_core.estimators.scales import Scale, learn_scale, range_without_strays
 from hci_core.estimators.targets import Outcome, learn_outcome
 from hci_core.fitting.curves import default_sigmoids
 from hci_core.fitting.fit import fit_network
@@ -24,6 +24,7 @@ from hci_core.fitting.progress import Callback, Monitor
 from hci_core.fitting.rules import group_constraints
 from hci_core.fitting.threads import one_thread
 from hci_core.hierarchy import Hierarchy
+from hci_core.tables import column_of
 from hci_core.tables.text import cell_text, quoted
 
 if TYPE_CHECKING:
@@ -55,6 +56,8 @@ def learn(
     outcome: Outcome | None = None,
 ) -> None:
     """Fit `model` in place. `scales` and `outcome` replace those that the evidence would give."""
+    if callback is not None and not callable(callback):
+        raise InputError(f"callback must be a function that takes the progress, not {callback!r}.")
     settings, generator = _settings(model), _generator(model.random_state)
     scales = scales or {name: learn_scale(hierarchy, name, evidence.table) for name in hierarchy.criteria}
     outcome = outcome or (Outcome() if evidence.y is None else learn_outcome(evidence.y, hierarchy, model.kind))

@@ -14,8 +14,8 @@ from hci_core.estimators.columns import as_table
 from hci_core.estimators.model_file import rebuilt
 from hci_core.estimators.scales import learn_scale
 from hci_core.estimators.targets import Outcome
-from hci_core.fitting.problem import set_empty_utilities
 from hci_core.fitting.prior import plainest_within
+from hci_core.fitting.problem import set_empty_utilities
 from hci_core.fitting.rules import group_constraints
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables import column_of

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Squared
+from hci_core.fitting.losses import Loss, Pairwise, Squared
 from hci_core.fitting.progress import Monitor, scores_of
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array
 
-MAX_STEPS = 1500
+MAX_STEPS = 1000
 _REPORT_EVERY = 10
 
 
@@ -65,15 +65,12 @@ def adam(
 def _paper_loss(
     loss: Loss, scores: np.ndarray, link: np.ndarray, margin: float
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    """The mean loss of the paper's section 4.2, with its gradient by the scores and by the link."""
+    """The paper's hinge, squared error or cross-entropy as a mean, with its gradient by the scores and the link."""
     if isinstance(loss, Pairwise):  # The hinge. Tied rows should be no further apart than the margin.
         gaps, sides = loss.gaps(scores), 2 * loss.wins - 1
         excess = np.where(sides == 0, np.abs(gaps) - margin, margin - sides * gaps).clip(min=0)
         by_gap = (excess > 0) * np.where(sides == 0, np.sign(gaps), -sides) / len(gaps)
         return float(excess.mean()), loss.spread(by_gap), 0 * link
-    if isinstance(loss, Ordinal) and loss.count == 2:  # Cross-entropy of the score itself.
-        right = np.where(loss.classes == 1, scores, 1 - scores) + 1e-3
-        return float(-np.log(right).mean()), (1 - 2 * loss.classes) / right / loss.size, 0 * link
     value = loss.mean(scores, link)
     by_score, by_link = loss.gradient(scores, link)
     scale = (2 * value if isinstance(loss, Squared) else 1) / loss.size  # From log-likelihood to mean squared error.

@@ -57,4 +57,5 @@ def new_utility(leaf: Leaf, shape: str, values: np.ndarray, position: float = 0.
         return Monotone(shape, _sigmoids(values, count, stepwise))
     sides = values[values <= position] / position, (1 - values[values >= position]) / (1 - position)
     count = count if stepwise else -(-2 * count // 3)
-    return Turning(shape, position, *(_sigmoids(side, count, stepwise) for side in sides))
+    left, right = (_sigmoids(side, count, stepwise) for side in sides)
+    return Turning(shape, position, left, right)

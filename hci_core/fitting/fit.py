@@ -58,7 +58,9 @@ class _Search:
         return Objective(network, inputs, self.loss, self.problem.rules, self.settings.sparsity)
 
     def _propose(self, network: Network, inputs: np.ndarray, point: Point | None = None) -> dict[str, shapes.Proposal]:
-        fit = point and (point.scores, point.link, as_array(point.utilities), np.array(point.slopes[: len(inputs)]))
+        fit = None
+        if point is not None:
+            fit = (point.scores, point.link, as_array(point.utilities), np.array(point.slopes[: len(inputs)]))
         proposals = shapes.propose(network, self.problem.leaves, inputs, self.loss, fit)
         for proposal in proposals.values():
             if not isinstance(proposal.utility, Turning):

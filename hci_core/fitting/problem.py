@@ -10,7 +10,7 @@ from hci_core.fitting.losses import Loss
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
-from hci_core.model.utilities import Utility
+from hci_core.model.utilities import Fixed, Utility
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ def set_empty_utilities(network: Network, leaves: Mapping[str, Leaf], inputs: np
         utility, known = network.utility(name), values[~np.isnan(values)]
         typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
         if isinstance(leaf.empty, str):
-            utility.empty.fill_(typical[name] if leaf.empty == "typical" else 0)
+            worst = utility.heights.min().item() if isinstance(utility, Fixed) else 0
+            utility.empty.fill_(typical[name] if leaf.empty == "typical" else worst)
         else:
             utility.empty.fill_(utility(as_tensor([leaf.empty])).clamp(0, 1).item())
     return typical

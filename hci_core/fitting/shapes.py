@@ -179,7 +179,7 @@ def _turning_loss(curve: _Curve, sign: int, values: np.ndarray) -> float:
     for turn in steps[1:]:
         if min(np.mean(values < curve.knots[turn]), np.mean(values > curve.knots[turn])) >= 0.08:
             loss, sizes = curve.signed(np.where(steps < turn, sign, -sign))
-            short, long = sorted([sizes[:turn].sum(), sizes[turn:].sum()])
+            short, long = np.sort([sizes[:turn].sum(), sizes[turn:].sum()])
             if short > max(_REVERSAL * long, _NOTICEABLE):
                 best = min(best, loss)
     return best

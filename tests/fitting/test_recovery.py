@@ -80,7 +80,7 @@ def test_auto_finds_each_shape_and_where_it_turns():
     y = table["up"] ** 2 - table["down"] - 2.5 * (table["warmth"] - 0.6) ** 2 + 1.5 * (table["dip"] - 0.35).abs()
     model = HCIRegressor().fit(table.assign(warmth=35 * table["warmth"]), y / 4 + noise)
     assert model.shapes_ == {"up": "increasing", "down": "decreasing", "warmth": "peak", "dip": "valley"}
-    assert model.positions_ == pytest.approx({"warmth": 21, "dip": 0.35}, rel=0.06)
+    assert model.positions_ == {"warmth": pytest.approx(21, abs=0.03 * 35), "dip": pytest.approx(0.35, abs=0.03)}
 
 
 def test_a_direction_is_chosen_with_the_other_criteria_in_the_model():

@@ -70,3 +70,12 @@ def test_a_stated_model_says_what_it_had_to_assume():
         stated_model(Hierarchy.of_columns(table), table.assign(garage=["oak", "elm", "oak"]))
     with pytest.raises(HierarchyError, match="points"):
         stated_model(hierarchy("aggregator: general", a="shape: peak"), TABLE)
+
+
+def test_the_worst_of_a_fixed_curve_is_its_lowest_point_in_training_and_in_scoring():
+    table = TABLE.assign(a=TABLE["a"].mask(TABLE.index < 50))
+    y = 0.6 + 0.4 * table["a"].fillna(0) + table["b"]
+    model = HCIRegressor(hierarchy("aggregator: weighted-sum", a="points: {0: 0.6, 1: 1}, missing: worst")).fit(
+        table, y
+    )
+    assert model.predict(table) == pytest.approx(y, abs=1e-4)
