@@ -1,0 +1,52 @@
+"""Remake docs/images by using the dashboard: `python -m docs.screenshots`. It needs the test requirements."""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+from tests.browser.dashboard import Dashboard, lone_visitor
+
+IMAGES = Path(__file__).with_name("images")
+
+
+def keep(app: Dashboard, name: str) -> None:
+    app.page.mouse.move(0, 0)
+    app.page.evaluate("document.activeElement.blur()")
+    app.page.wait_for_timeout(1000)  # Charts are drawn after the page reports that it is idle.
+    picture = Image.open(io.BytesIO(app.page.screenshot()))
+    picture.save(IMAGES / f"{name}.png", optimize=True)
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with lone_visitor() as app:
+        app.open_example("fuel")
+        app.visit("explain", ws=app.parameters["ws"], alternative="Datsun 280-Zx 1980")
+        keep(app, "explain")
+        app.tab("Why not another?")
+        app.card("Weight").click()
+        app.idle()
+        keep(app, "rival")
+        for page in ("Train", "Model"):
+            app.go_to(page)
+            keep(app, page.lower())
+
+        app.open_example("cars")
+        app.go_to("Hierarchy")
+        keep(app, "hierarchy")
+        app.go_to("Data")
+        app.choose("task", "A number")
+        app.go_to("Compare")
+        app.click("compare")
+        app.sees("On held-out rows")
+        keep(app, "compare")
+
+        app.open_example("houses")
+        app.go_to("Preferences")
+        app.click("verdict_better")
+        keep(app, "preferences")
+
+
+if __name__ == "__main__":
+    main()
