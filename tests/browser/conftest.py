@@ -23,18 +23,19 @@ def server(data_folder):
 
 @pytest.fixture
 def new_visitor(browser, server):
-    """Makes separate browsers. Options go to Playwright's `new_context`, such as `color_scheme="dark"`."""
+    """Makes visitors, each in a tab of its own."""
     visitors = []
 
-    def make(**options):
-        visitors.append(Dashboard(browser, server, **options))
+    def make():
+        visitors.append(Dashboard(browser, server))
         return visitors[-1]
 
     yield make
     faults = []
     for visitor in visitors:
         faults += visitor.outside_requests + visitor.page.get_by_test_id("stException").all_inner_texts()
-        visitor.context.close()
+    for page in browser.pages:
+        page.close()
     assert not faults
 
 

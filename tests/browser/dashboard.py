@@ -19,13 +19,18 @@ from run import NO_BROWSER, find_browser
 
 PATIENCE = 120  # seconds; generous, since only a failing test waits it out
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run --disable-quic"
+# Chromium itself refuses every other host. Intercepting requests to do so would switch its cache off.
+FLAGS = [*QUIET.split(), "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
 # Idle means: connected, no script running, nothing still loading, and all of that for a moment on end.
+# The moment is longer while no work has been seen, since a widget may hold its change back briefly.
 IDLE = """() => {
     const app = document.querySelector('[data-testid=stApp]');
     const busy = !app || app.dataset.testScriptState !== 'notRunning' || app.dataset.testConnectionState !== 'CONNECTED'
         || document.querySelector('[data-testid=stSkeleton], [data-testid=stAppSkeleton], [data-stale=true]');
     if (busy || !window.idleSince) window.idleSince = performance.now();
-    return performance.now() - window.idleSince > 300;
+    window.worked ||= Boolean(busy);
+    return performance.now() - window.idleSince > (window.worked ? 120 : 300);
 }"""
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -68,18 +73,16 @@ class Server:
 class Dashboard:
     """One visitor. `page` is the Playwright page; the methods that act also wait until the app is idle."""
 
-    def __init__(self, browser, server, **options):
+    def __init__(self, context, server):
         self.server = server
         self.outside_requests = []
-        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
-        self.context.set_default_timeout(PATIENCE * 1000)
-        self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
-        self.page = self.context.new_page()
+        self.page = context.new_page()
+        self.page.on("request", self._note)
         self.main = self.page.get_by_test_id("stMain")
 
-    def _refuse(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if OUTSIDE.match(request.url):
+            self.outside_requests.append(request.url)
 
     @property
     def parameters(self):
@@ -93,8 +96,8 @@ class Dashboard:
         return store.open_project(self.parameters["ws"])
 
     def idle(self):
-        self.page.evaluate("window.idleSince = 0")
-        self.page.wait_for_function(IDLE, polling=50)
+        self.page.evaluate("window.idleSince = window.worked = 0")
+        self.page.wait_for_function(IDLE, polling=25)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
 
     @property
@@ -197,17 +200,20 @@ class Dashboard:
 
 @contextlib.contextmanager
 def chromium():
+    """A browser profile with a projector's screen. Its tabs share a cache, and each is a session of its own."""
     if not (path := find_browser()):
         raise RuntimeError(NO_BROWSER)
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=QUIET.split()) as browser,
+        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
     ):
-        yield browser
+        context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context
 
 
 @contextlib.contextmanager
-def lone_visitor(**options):
+def lone_visitor():
     """For scripts: a visitor to a server of its own, whose projects are thrown away afterwards."""
     with (
         tempfile.TemporaryDirectory() as home,
@@ -215,4 +221,4 @@ def lone_visitor(**options):
         Server() as server,
         chromium() as browser,
     ):
-        yield Dashboard(browser, server, **options)
+        yield Dashboard(browser, server)

@@ -183,8 +183,8 @@ def test_a_table_with_no_target_is_guided_to_a_ranking(app):
     app.sees("Cobalt")
 
 
-def test_a_big_tree_starts_folded_and_works_by_keyboard(new_visitor):
-    app = new_visitor(color_scheme="dark")
+def test_a_big_tree_starts_folded_and_works_by_keyboard(app):
+    app.page.emulate_media(color_scheme="dark")
     groups = {
         f"Service in region {g}": [f"Share of late deliveries on route {g}{i}" for i in range(5)] for g in range(8)
     }

@@ -66,7 +66,7 @@ def test_the_downloads_hold_the_numbers_on_the_page(app, rooms, tmp_path):
 
     path = tmp_path / "report.html"
     path.write_bytes(app.download("download_report"))
-    page, requests, errors = app.context.new_page(), [], []
+    page, requests, errors = app.page.context.new_page(), [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", errors.append)
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))

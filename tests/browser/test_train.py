@@ -46,7 +46,8 @@ def test_a_run_survives_a_page_switch_and_a_refresh_and_stop_keeps_its_model(app
 
 def test_work_is_found_again_after_the_server_is_killed_during_a_run(app):
     app.visit("train", ws=examples()["computers"].create().id)
-    app.train()
+    app.click("train")
+    app.finish_jobs()
     before = app.project.state
     start_a_long_run(app)
     app.server.kill()

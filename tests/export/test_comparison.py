@@ -54,3 +54,8 @@ def test_models_over_different_criteria_can_be_set_side_by_side():
     shares = sides.importance_table(models)
     assert shares.loc[["a", "b", "c"]].to_numpy() == pytest.approx(np.array([[3, 3], [1, 0], [0, 1]]) / 4, abs=0.03)
     assert shares.index[-1] == "a"
+
+
+def test_only_a_tie_comes_with_advice_and_it_claims_no_saving_that_is_not_there():
+    assert export.tie_advice(of_errors((0.1, 0.2), (0.3, 0.4))) == ""
+    assert export.tie_advice(of_errors((0.1, 0.3), (0.3, 0.1))).startswith("The groups have no clear cost. Keep")
