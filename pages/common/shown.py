@@ -39,8 +39,8 @@ def need_run() -> OpenRun:
 def offer_way_back(project: Project, run: Run) -> bool:
     """A run that differs from the project is not out of date while another matches it: it was picked for showing."""
     changes = [_OTHER[what] for what in project.changes_since(run)]
-    current = changes and next((other for other in reversed(project.runs) if not project.changes_since(other)), None)
-    if not current:
+    current = next((other for other in reversed(project.runs) if not project.changes_since(other)), None)
+    if not changes or current is None:
         return False
     with st.container(horizontal=True, vertical_alignment="center", key="other_run"):
         differs = f"You are looking at “{run.name}”, which was made with {listing(changes)}."

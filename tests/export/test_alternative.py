@@ -145,11 +145,11 @@ def test_a_flawless_leader_of_many_gives_way_to_one_with_a_strength_and_a_weakne
     explained = breakdown(cars.alternative(standings.opening(cars)))
     assert explained.notable(1) and explained.notable(-1) and explained.alternative.rank <= len(cars) / 4
     assert "scores 100 out of 100" in words.headline(breakdown(cars.alternative(cars.order[0])))
-    assert standings.opening(stated({"a": [1, 3, 2], "b": [1, 3, 2]})) == 1
+    assert standings.opening(stated({"a": [1, 10, 2], "b": [1, 10, 2]})) == 1
 
 
 def test_a_close_race_is_drawn_close_up_without_bars_that_miss_their_zero():
-    ranking = stated({"a": [0, 100, 90, 93], "b": [0, 100, 90, 89]})
+    ranking = stated({"a": [0, 10, 9, 9.3], "b": [0, 10, 9, 8.9]})
     chart = waterfall(breakdown(ranking.alternative(3), ranking.alternative(2)), "All")
     dots, bars = chart.data
     assert list(dots.x) == pytest.approx([90, 91]) and list(bars.x) == pytest.approx([0, 1.5, -0.5, 0])
