@@ -26,7 +26,8 @@ Judge = Callable[[Pair], Pair]
 
 
 def chosen(interview: Interview, judge: Judge, questions: int = QUESTIONS) -> Belief:
-    belief, pairs = interview.after(), []
+    pairs: list[Pair] = []
+    belief = interview.after()
     while len(pairs) < questions and (pair := belief.question()):
         pairs.append(judge(pair))
         belief = interview.after(pairs)
@@ -35,7 +36,8 @@ def chosen(interview: Interview, judge: Judge, questions: int = QUESTIONS) -> Be
 
 def at_random(interview: Interview, judge: Judge, generator: np.random.Generator, *, only_open: bool) -> Belief:
     """Different pairs, drawn from all, or from those that dominance and earlier answers leave open."""
-    start, pairs = interview.after(), []
+    pairs: list[Pair] = []
+    start = interview.after()
     allowed = np.ones((ALTERNATIVES, ALTERNATIVES), dtype=bool)
     for _ in range(QUESTIONS):
         if only_open:

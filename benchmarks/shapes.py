@@ -8,7 +8,8 @@ from benchmarks.planted import Curve, Planted, grouped, rising_curve
 from hci_core import HCIRegressor
 
 SHAPES = ("increasing", "decreasing", "peak", "valley")
-ROWS, NOISE, INFLUENTIAL = 500, 0.05, 0.1
+SAMPLES = ((500, 0.05), (2000, 0.02))  # Rows, and noise.
+INFLUENTIAL = 0.1
 
 
 def planted_curve(shape: str, position: float, generator: np.random.Generator) -> Curve:
@@ -27,13 +28,13 @@ def planted_curve(shape: str, position: float, generator: np.random.Generator) -
     return curve if shape in ("increasing", "valley") else lambda x: 1 - curve(x)
 
 
-def selection(seed: int) -> list[dict[str, object]]:
+def selection(rows: int, noise: float, seed: int) -> list[dict[str, object]]:
     generator = np.random.default_rng(seed)
     truth = Planted.random(grouped(3, 2) if seed % 2 else grouped(5), generator)
     shapes = {name: (str(generator.choice(SHAPES)), generator.uniform(0.3, 0.7)) for name in truth.curves}
     truth.curves = {name: planted_curve(*shape, generator) for name, shape in shapes.items()}
-    table = truth.table(ROWS, generator)
-    y = truth.scores(table) + generator.normal(0, NOISE, ROWS)
+    table = truth.table(rows, generator)
+    y = truth.scores(table) + generator.normal(0, noise, rows)
     model = HCIRegressor(truth.hierarchy("auto"), random_state=seed).fit(table, y)
     return [
         {
@@ -46,22 +47,24 @@ def selection(seed: int) -> list[dict[str, object]]:
     ]
 
 
-def main() -> None:
-    flags = harness.parser(__doc__, needs_data=False)
-    flags.add_argument("--seeds", type=int, nargs=2, default=(0, 100), metavar=("FROM", "TO"))
-    options = flags.parse_args()
-    results = harness.run(selection, [(seed,) for seed in range(*options.seeds)], options)
-    every = pd.DataFrame([row for rows in results.values() for row in rows])
+def summary(every: pd.DataFrame) -> dict[str, str]:
     strong, monotone = every[every["importance"] >= INFLUENTIAL], every[every["planted"].isin(SHAPES[:2])]
     misses = strong.loc[strong["planted"] == strong["found"], "miss"].dropna()
-    rows = [
-        ("Influential criteria given their planted shape", strong["planted"] == strong["found"]),
-        ("Monotone criteria called a peak or a valley", monotone["found"].isin(SHAPES[2:])),
-        ("Turns located within 3% of the range", misses <= 0.03),
-    ]
-    table = [(name, f"{hits.mean():.1%} of {len(hits)}") for name, hits in rows]
-    table.append(("Distance from the planted turn: median, largest", f"{misses.median():.1%}, {misses.max():.1%}"))
-    harness.print_table(["Measure", "Result"], table)
+    shares = {
+        "Influential criteria given their planted shape": strong["planted"] == strong["found"],
+        "Monotone criteria called a peak or a valley": monotone["found"].isin(SHAPES[2:]),
+        "Turns located within 3% of the range": misses <= 0.03,
+    }
+    distances = {"Distance from the planted turn: median, largest": f"{misses.median():.1%}, {misses.max():.1%}"}
+    return {name: f"{hits.mean():.1%} of {len(hits)}" for name, hits in shares.items()} | distances
+
+
+def main() -> None:
+    options, columns = harness.parser(__doc__, needs_data=False).parse_args(), {}
+    for rows, noise in SAMPLES:
+        results = harness.run(selection, [(rows, noise, seed) for seed in range(100)], options)
+        columns[f"{rows:,} rows, noise {noise}"] = summary(pd.DataFrame([r for rs in results.values() for r in rs]))
+    harness.print_table(["Measure", *columns], pd.DataFrame(columns).itertuples())
 
 
 if __name__ == "__main__":

@@ -179,7 +179,7 @@ def _turning_loss(curve: _Curve, sign: int, values: np.ndarray) -> float:
     for turn in steps[1:]:
         if min(np.mean(values < curve.knots[turn]), np.mean(values > curve.knots[turn])) >= 0.08:
             loss, sizes = curve.signed(np.where(steps < turn, sign, -sign))
-            short, long = np.sort([sizes[:turn].sum(), sizes[turn:].sum()])
+            short, long = sorted([sizes[:turn].sum(), sizes[turn:].sum()])
             if short > max(_REVERSAL * long, _NOTICEABLE):
                 best = min(best, loss)
     return best
@@ -203,7 +203,7 @@ def _turn(curve: _Curve, sign: int, leaf: Leaf) -> tuple[float, np.ndarray]:
         falls = np.array(bumps if leaf.sigmoids else bumps[:2]).T
         sides = np.hstack([falls * left[:, None], falls * ~left[:, None]])
         loss, weights = curve.fit(-sign * np.diff(sides, axis=0))
-        mixture = -loss - _PER_PARAMETER * max(2, np.count_nonzero(weights))
+        mixture = -loss - _PER_PARAMETER * max(2, int(np.count_nonzero(weights)))
         alone = -curve.losses_alone(-sign * np.diff(falls, axis=0)) - _PER_PARAMETER
         evidence.append(np.logaddexp.reduce([mixture, *alone]))
         ends.append(sides[[0, -1]] @ weights + 1e-12)
