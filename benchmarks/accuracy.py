@@ -9,6 +9,7 @@ from benchmarks import harness, protocol
 from benchmarks.contenders import BASELINES, VARIANTS, contender, held_out_error
 from hci_core import HCIClassifier, Hierarchy, read_table
 
+MODELS = [*VARIANTS, *BASELINES]
 SLOW = {"tree, adam": 3, "MLP": 10, "boosting": 20}  # Their number of splits.
 
 
@@ -30,7 +31,7 @@ def shown(error: float) -> str:
 def main() -> None:
     flags = harness.parser(__doc__)
     flags.add_argument("--splits", type=int, default=100)
-    flags.add_argument("--models", nargs="+", default=[*VARIANTS, *BASELINES], choices=[*VARIANTS, *BASELINES])
+    flags.add_argument("--models", nargs="+", default=MODELS, choices=MODELS)
     options = flags.parse_args()
     splits = {name: min(options.splits, SLOW.get(name, options.splits)) for name in options.models}
     jobs = [
@@ -40,8 +41,16 @@ def main() -> None:
         if name not in ("tree", "tree, linear") or len(protocol.load(options.data, row).hierarchy.groups) > 1
         for seed in range(count)
     ]
-    errors = pd.Series(harness.run(accuracy, jobs, options, options.data)).groupby(level=[0, 1, 2]).mean().unstack()
-    errors = errors.reindex(columns=[*VARIANTS, *BASELINES])
+    each = pd.Series(harness.run(accuracy, jobs, options, options.data)).unstack(2).reindex(columns=MODELS)
+    errors = each.groupby(level=[0, 1]).mean()
+    default = each["tree"].fillna(each["flat"])
+    beside = {name: default[each[name].notna()].groupby(level=[0, 1]).mean() for name in SLOW if name in splits}
+
+    def cell(row: protocol.Row, name: str) -> str:
+        """A model with fewer splits is followed by the default's error on those same splits."""
+        key = row.task, row.table
+        return shown(errors.loc[key, name]) + (f" ({shown(beside[name][key])})" if name in beside else "")
+
     best = {row: errors.loc[(row.task, row.table), ["flat", "tree"]].min() for row in protocol.ROWS}
     won = {row for row in protocol.ROWS if row.comparable and round(best[row], 4) <= row.paper}
     for task in dict.fromkeys(row.task for row in protocol.ROWS):
@@ -49,7 +58,7 @@ def main() -> None:
             [
                 row.table,
                 shown(row.paper) + (" ✓" if row in won else " ✗" if row.comparable else " –"),
-                *(shown(errors.loc[(task, row.table), name]) for name in splits),
+                *(cell(row, name) for name in splits),
             ]
             for row in protocol.ROWS
             if row.task == task

@@ -124,8 +124,7 @@ class Ranking:
         known = self.node_scores.iloc[rows][self.criteria].to_numpy()
         ends = {"lowest": self.scores.copy(), "highest": self.scores.copy()}
         if len(rows):
-            lowest, highest = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
-            extremes = np.minimum(lowest, known), highest  # `missing: worst` is 0, which a fixed curve may never reach.
+            extremes = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
             for scores, extreme in zip(ends.values(), extremes, strict=True):
                 scores[rows] = scores_of(self.model, np.where(unknown, extreme, known))
         return pd.DataFrame(ends, self.table.index)

@@ -18,6 +18,7 @@ from hci_core.model.utilities import Turning, Unordered
 _STRAIGHT = 0.3  # The straight line's weight in a plain curve. The rest follows the spread of the values.
 _ON_CURVES, _ON_LEVELS = 1.5, 16.0  # The ridge's strengths.
 _ON_IMPORTANCES, _ON_INTERACTIONS, _ON_WEIGHTS = 0.25, 1.0, 0.005
+_MANY = 4  # Children, from which a group may favour few of them. A smaller group is a selection already.
 _TRUST = 4.0  # How many parameters' worth of evidence those strengths count for, when the data revise them.
 
 
@@ -54,7 +55,8 @@ class Prior:
         split = sum(map(len, curves))
         self.curves, self.groups = slice(0, split), slice(split, len(self.centre))
         self._few_sigmoids, self._few_criteria = few_sigmoids, few_criteria
-        self._relative_shares = block_diag(*(g.size * _indices(g.aggregator, g.size)[0] for g in groups))
+        shares = block_diag(*(group.size * _indices(group.aggregator, group.size)[0] for group in groups))
+        self._relative_shares = shares[[group.size >= _MANY for group in groups for _ in range(group.size)]]
 
     def penalty(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """Its value and gradient. The two sparse penalties are concave, so a step may ignore their curvature."""

@@ -71,7 +71,8 @@ def test_the_neighbour_is_just_above_or_for_a_leader_just_below():
     assert stated({"a": [4, 4]}).neighbour(0) == 1
 
 
-def test_the_interval_holds_the_score_where_an_empty_cell_counts_as_less_than_any_value():
+def test_under_a_fixed_curve_the_interval_spans_its_points_and_holds_the_score():
     tree = Hierarchy.from_yaml("tree: {T: [a]}\ncriteria: {a: {points: {0: 0.3, 1: 0.9}, missing: worst}}")
     table = pd.DataFrame({"a": [0, 1, np.nan]})
-    assert Ranking(stated_model(tree, table), table).intervals.iloc[2].tolist() == pytest.approx([0, 0.9])
+    ranking = Ranking(stated_model(tree, table), table)
+    assert [*ranking.intervals.iloc[2], ranking.scores[2]] == pytest.approx([0.3, 0.9, 0.3])
