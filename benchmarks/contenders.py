@@ -26,10 +26,12 @@ def _linear(data: Data, seed: int) -> Any:
 
 
 def _mlp(data: Data, seed: int) -> Any:
-    """The paper's: one hidden layer of n² sigmoids."""
+    """The paper's: one hidden layer of n² sigmoids. The usual tolerance would stop it while it is still linear."""
     kind = MLPClassifier if data.task == "classification" else MLPRegressor
-    width = len(data.hierarchy.criteria) ** 2
-    return kind(hidden_layer_sizes=(width,), activation="logistic", solver="lbfgs", max_iter=500, random_state=seed)
+    layers = (len(data.hierarchy.criteria) ** 2,)
+    return kind(
+        hidden_layer_sizes=layers, activation="logistic", solver="lbfgs", max_iter=500, tol=1e-7, random_state=seed
+    )
 
 
 def _boosting(data: Data, seed: int) -> Any:
