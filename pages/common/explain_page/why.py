@@ -84,6 +84,6 @@ def _units(focus: Focus) -> Units:
     """Draw the switch from points to a regression's own units."""
     if (own := Units.target(focus.model)) is None:
         return POINTS
-    label = literal(f"In {style.shorten(own.unit or words.target_name(focus.model), 16)}")
+    label = literal(f"In {style.shorten(own.unit, 16)}") if own.unit else "In target units"
     help = "Read the contributions in the target's own units instead of points."
     return own if st.toggle(label, key="in_units", persist_state="session", help=help) else POINTS
