@@ -11,9 +11,9 @@ import yaml
 
 from benchmarks import harness
 from hci_core import HCIClassifier, Hierarchy, read_table, stated_model
-from hci_core.analysis.advice import Goal, advise
-from hci_core.analysis.moves import ladders
-from hci_core.analysis.scoring import Ranking
+from hci_core.explain.advice import Goal, advise
+from hci_core.explain.moves import criterion_moves
+from hci_core.explain.ranking import Ranking
 
 EXAMPLES = Path(__file__).parents[1] / "hierarchies"
 TREES = [(2, 3), (3, 4), (5, 4), (8, 5)]  # Groups, and criteria in each.
@@ -24,11 +24,15 @@ def cars(every: int) -> None:
     table = read_table(EXAMPLES / "cars.csv")
     model = HCIClassifier(Hierarchy.load(EXAMPLES / "cars.yaml"), random_state=0).fit(table)
     ranking = Ranking(model, table)
-    rungs, places, classes = ladders(ranking), model.encode(table).numpy(), model.link_.predict(ranking.scores)
+    allowed, places, classes = (
+        criterion_moves(ranking),
+        model.encode(table).numpy(),
+        model.link_.predict(ranking.scores),
+    )
     matches = []
     for row, wanted in product(range(0, len(table), every), range(len(model.levels_))):
         if classes[row] < wanted:
-            found = advise(ranking, rungs, ranking.alternative(row), Goal.of_class(model, model.levels_[wanted]))
+            found = advise(ranking, allowed, ranking.alternative(row), Goal.of_class(model, model.levels_[wanted]))
             moves = np.abs(places - places[row])[classes >= wanted]
             least = min(zip((moves > 0).sum(axis=1), moves.sum(axis=1), strict=True))
             length = np.abs(model.encode(pd.DataFrame([found.result.values])).numpy() - places[row]).sum()
@@ -57,10 +61,10 @@ def random_ranking(groups: int, size: int) -> Ranking:
 
 def reach(groups: int, size: int) -> list[object]:
     ranking, found, seconds = random_ranking(groups, size), [], []
-    rungs = ladders(ranking)
+    allowed = criterion_moves(ranking)
     for alternative in map(ranking.alternative, range(len(ranking))):
         start = time.process_time()
-        found.append(advise(ranking, rungs, alternative, Goal.of_score(alternative.score + 0.15)))
+        found.append(advise(ranking, allowed, alternative, Goal.of_score(alternative.score + 0.15)))
         seconds.append(time.process_time() - start)
     counts = [
         f"{sum(getattr(one, claim) for one in found)} of {len(found)}" for claim in ("reached", "fewest", "shortest")

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from benchmarks.planted import Planted, grouped
-from hci_core.analysis.questions import Belief, Interview, Pair
+from hci_core.analysis.questions import Interview, Pair, PairFit
 
 ALTERNATIVES, QUESTIONS = 50, 25
 LEAST_TAU, LEAST_LEAD = 0.83, 0.05
@@ -25,16 +25,16 @@ PEOPLE = {
 Judge = Callable[[Pair], Pair]
 
 
-def chosen(interview: Interview, judge: Judge, questions: int = QUESTIONS) -> Belief:
+def chosen(interview: Interview, judge: Judge, questions: int = QUESTIONS) -> PairFit:
     pairs: list[Pair] = []
-    belief = interview.after()
-    while len(pairs) < questions and (pair := belief.question()):
+    fit = interview.after()
+    while len(pairs) < questions and (pair := fit.question()):
         pairs.append(judge(pair))
-        belief = interview.after(pairs)
-    return belief
+        fit = interview.after(pairs)
+    return fit
 
 
-def at_random(interview: Interview, judge: Judge, generator: np.random.Generator, *, only_open: bool) -> Belief:
+def at_random(interview: Interview, judge: Judge, generator: np.random.Generator, *, only_open: bool) -> PairFit:
     """Different pairs, drawn from all, or from those that dominance and earlier answers leave open."""
     pairs: list[Pair] = []
     start = interview.after()
@@ -59,8 +59,8 @@ def trial(sizes: tuple[int, ...], noise: float, seed: int) -> list[float]:
         return pair if truth[pair[0]] - truth[pair[1]] + noise * generator.normal() > 0 else (pair[1], pair[0])
 
     drawn = [at_random(interview, judge, generator, only_open=only_open) for only_open in (False, True)]
-    beliefs = [interview.after(), *drawn, chosen(interview, judge)]
-    return [kendalltau(truth, belief.scores).statistic for belief in beliefs]
+    fits = [interview.after(), *drawn, chosen(interview, judge)]
+    return [kendalltau(truth, fit.scores).statistic for fit in fits]
 
 
 def main() -> int:

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from pages.common.compare_page.differences import differences_tab
-from pages.common.compare_page.kept import runs_tab
-from pages.common.compare_page.trust import trust_tab
-from pages.common.compare_page.verdict import verdict_tab
 from pages.common.controls import show_refusal
 from pages.common.session import need_project
 from pages.common.suggestion import show_suggestion
 from pages.common.text import title
+from pages.compare_page.differences import differences_tab
+from pages.compare_page.kept import runs_tab
+from pages.compare_page.trust import trust_tab
+from pages.compare_page.verdict import verdict_tab
 
 TABS = {
     "Verdict": verdict_tab,

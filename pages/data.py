@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from hci_core.export.style import count, shorten
+from hci_core.present.style import count, shorten
 from hci_core.projects import archive, store
 from hci_core.projects.project import Project
 from pages.common import text
 from pages.common.controls import bound
-from pages.common.data_page import evidence, reading
-from pages.common.data_page.goal import show_goal
-from pages.common.data_page.welcome import welcome
 from pages.common.navigation import next_step
 from pages.common.session import current_project, use_project
+from pages.data_page import evidence, reading
+from pages.data_page.goal import show_goal
+from pages.data_page.welcome import welcome
 
 MOST_WARNINGS = 3
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.common.explain_page.questions import ask
 from pages.common.shown import need_run
 from pages.common.text import title
+from pages.explain_page.questions import ask
 
 with st.container(gap=None):  # A projector has no height to spare.
     header = st.container(horizontal=True, vertical_alignment="center")

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from hci_core.export.stated import stated_cards
+from hci_core.present.stated import stated_cards
 from pages.common import navigation
-from pages.common.hierarchy_page.editor import error_notice, file_menu
-from pages.common.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, Edits
-from pages.common.hierarchy_page.panel import panel
 from pages.common.session import need_project
 from pages.common.suggestion import offer_suggestion
 from pages.common.text import caption, title
 from pages.common.tree import show_tree
+from pages.hierarchy_page.editor import error_notice, file_menu
+from pages.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, Edits
+from pages.hierarchy_page.panel import panel
 
 heading, tools = st.columns([3, 2], vertical_alignment="center")
 with heading:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from pages.common import takeaway
-from pages.common.model_page import body
 from pages.common.navigation import next_step
 from pages.common.shown import need_run
 from pages.common.text import title
+from pages.model_page import body
 
 heading, tools = st.columns([3, 2], vertical_alignment="center")
 with heading:

@@ -5,27 +5,28 @@ from functools import partial
 import streamlit as st
 
 from hci_core.analysis.questions import Pair
-from hci_core.export import settling
-from hci_core.export.style import count, listing
+from hci_core.present import settling
+from hci_core.present.style import count
 from hci_core.projects import answers
-from hci_core.projects.answers import Sitting
+from hci_core.projects.answers import Questionnaire
 from hci_core.projects.project import Project
+from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.charts import chart
 from pages.common.controls import guarded
-from pages.common.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, TAB
 from pages.common.navigation import go_to, link
-from pages.common.preferences_page.pair import show_pair, verdict_buttons
-from pages.common.preferences_page.review import changing, show_answers, show_conflicts
 from pages.common.session import need_project
+from pages.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, TAB
+from pages.preferences_page.pair import show_pair, verdict_buttons
+from pages.preferences_page.review import changing, show_answers, show_conflicts
 
 OWN_PAIR = "own_pair"  # The two alternatives that the user picked, and the state of the answers they were picked in.
 MOST_TO_PICK_FROM = 1000
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the table…")
-def open_sitting(key: tuple[str | None, ...], _project: Project) -> Sitting:
-    return Sitting(_project)
+def open_questionnaire(key: tuple[str | None, ...], _project: Project) -> Questionnaire:
+    return Questionnaire(_project)
 
 
 def ask_for_directions(project: Project) -> None:
@@ -34,7 +35,7 @@ def ask_for_directions(project: Project) -> None:
     missing = [tree.label(name) for name, said in tree.criteria.items() if said.shape == "auto" and not said.points]
     if not missing or project.answers or st.session_state.get("without_directions"):
         return
-    text.sentence(f"First, say which way is better for {listing(missing)}.", lead=True)
+    text.sentence(f"First, say which way is better for {listed(missing)}.", lead=True)
     text.sentence("Then no answer is spent on teaching the model that, say, a lower price is better.")
     with st.container(horizontal=True):
         if st.button("State the directions", key="state_directions", type="primary"):
@@ -44,8 +45,8 @@ def ask_for_directions(project: Project) -> None:
     st.stop()
 
 
-def say_what_else_counts(sitting: Sitting) -> None:
-    project, tree = sitting.project, sitting.project.hierarchy
+def say_what_else_counts(questionnaire: Questionnaire) -> None:
+    project, tree = questionnaire.project, questionnaire.project.hierarchy
     lines = []
     if other := {"target", "ratings"} & set(project.sources):
         subject = f"the column “{tree.target.column}”" if "target" in other else "your ratings"
@@ -53,34 +54,36 @@ def say_what_else_counts(sitting: Sitting) -> None:
             f"The model made here ignores {subject}. Once you answer, it is the one that the other pages show; "
             "earlier runs are kept, and “Learn from” on the Train page switches back."
         )
-    if sitting.n_listed:
-        lines.append(f"It also learns from the {count(sitting.n_listed, 'pair')} that you brought on the Data page.")
+    if questionnaire.n_listed:
+        lines.append(
+            f"It also learns from the {count(questionnaire.n_listed, 'pair')} that you brought on the Data page."
+        )
     if fixed := [tree.label(name) for name, group in tree.groups.items() if group.weights]:
         lines.append(
-            f"The weights stated for {listing(fixed, most=4)} hold, so answers change only curves and interactions "
+            f"The weights stated for {listed(fixed, most=4)} hold, so answers change only curves and interactions "
             "there. Remove them on the Hierarchy page to learn them too."
         )
     if lines:
         text.notice(" ".join(lines))
 
 
-def ask(sitting: Sitting) -> None:
-    project = sitting.project
+def ask(questionnaire: Questionnaire) -> None:
+    project = questionnaire.project
     own, picked_after = st.session_state.get(OWN_PAIR, (None, None))
-    pair = own if picked_after == (sitting, project.answers) else sitting.question(project.answers)
+    pair = own if picked_after == (questionnaire, project.answers) else questionnaire.question(project.answers)
     if pair is None:
         nothing_left(project)
     else:
         text.heading(f"Question {len(answers.given(project.answers)) + 1}: which is better?")
-        show_pair(sitting, pair)
-        verdict_buttons(sitting, pair, partial(changing, sitting, answers.record, *pair))
+        show_pair(questionnaire, pair)
+        verdict_buttons(questionnaire, pair, partial(changing, questionnaire, answers.record, *pair))
     with st.container(horizontal=True, horizontal_alignment="center"):
-        undo = changing(sitting, Project.undo_answer)
+        undo = changing(questionnaire, Project.undo_answer)
         st.button("Undo", "undo", type="tertiary", icon=":material/undo:", on_click=undo, disabled=not project.answers)
         if pair is not None:
             skip = guarded(partial(answers.record, project, pair[0], pair[1], "skipped"))
             st.button("Skip", "skip", type="tertiary", icon=":material/skip_next:", on_click=skip)
-        pick_a_pair(sitting)
+        pick_a_pair(questionnaire)
 
 
 def nothing_left(project: Project) -> None:
@@ -93,15 +96,15 @@ def nothing_left(project: Project) -> None:
     )
 
 
-def pick_a_pair(sitting: Sitting) -> None:
-    project = sitting.project
-    rows = sitting.belief(answers.given(project.answers)).order[:MOST_TO_PICK_FROM].tolist()
+def pick_a_pair(questionnaire: Questionnaire) -> None:
+    project = questionnaire.project
+    rows = questionnaire.fit_after(answers.given(project.answers)).order[:MOST_TO_PICK_FROM].tolist()
     key = f"pick_{len(project.answers)}"
 
     def take() -> None:
         if len(picked := st.session_state[key]) == 2:
             pair: Pair = picked[0], picked[1]
-            st.session_state[OWN_PAIR] = pair, (sitting, project.answers)
+            st.session_state[OWN_PAIR] = pair, (questionnaire, project.answers)
             st.session_state[key], st.session_state["pick"] = [], False
 
     with st.popover("Pick a pair yourself", type="tertiary", key="pick", on_change="rerun"):
@@ -116,9 +119,9 @@ def pick_a_pair(sitting: Sitting) -> None:
         )
 
 
-def show_ranking(sitting: Sitting, n_conflicts: int) -> None:
-    project = sitting.project
-    steps = {n: belief.scores for n, belief in sitting.steps(project.answers).items()}
+def show_ranking(questionnaire: Questionnaire, n_conflicts: int) -> None:
+    project = questionnaire.project
+    steps = {n: fit.scores for n, fit in questionnaire.steps(project.answers).items()}
     text.heading("The ranking so far", help="Each name is followed by its score, from 0 to 100.")
     text.caption(settling.settling_sentence(steps))
     chart(settling.settling_figure(steps, project.names, height=300), key="settling")
@@ -128,12 +131,14 @@ def show_ranking(sitting: Sitting, n_conflicts: int) -> None:
         elif st.button(
             "Explain this ranking",
             key="explain",
-            type="secondary" if sitting.question(project.answers) else "primary",
+            type="secondary" if questionnaire.question(project.answers) else "primary",
             icon=":material/arrow_forward:",
             icon_position="right",
         ):
-            sitting.publish()
-            go_to("explain", alternative=project.names[sitting.belief(answers.given(project.answers)).order[0]])
+            questionnaire.publish()
+            go_to(
+                "explain", alternative=project.names[questionnaire.fit_after(answers.given(project.answers)).order[0]]
+            )
         if n_conflicts:
             misfits = f"{count(n_conflicts, 'answer does', 'answers do')} not fit: see below"
             st.badge(misfits, icon=":material/warning:", color="orange")
@@ -145,15 +150,15 @@ if error := project.draft_error:
     text.notice(f"The hierarchy has an error, so its last good version is used. {error}", "warning")
     link("hierarchy", "Mend it on the Hierarchy page")
 ask_for_directions(project)
-sitting = open_sitting(answers.sitting_key(project), project)
+questionnaire = open_questionnaire(answers.questionnaire_key(project), project)
 with st.spinner("Learning from your answers…"):
-    sitting.steps(project.answers)
-    conflicts = sitting.conflicts(project.answers)
-say_what_else_counts(sitting)
+    questionnaire.steps(project.answers)
+    conflicts = questionnaire.conflicts(project.answers)
+say_what_else_counts(questionnaire)
 question, ranking = st.columns([3, 2], gap="large")
 with question:
-    ask(sitting)
+    ask(questionnaire)
 with ranking:
-    show_ranking(sitting, len(conflicts))
-show_conflicts(sitting, conflicts)
-show_answers(sitting)
+    show_ranking(questionnaire, len(conflicts))
+show_conflicts(questionnaire, conflicts)
+show_answers(questionnaire)

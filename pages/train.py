@@ -6,11 +6,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from hci_core.export import quality
-from hci_core.export.style import count, listing
+from hci_core.present import quality
+from hci_core.present.style import count
 from hci_core.projects import jobs, runs
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
+from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.charts import chart
 from pages.common.controls import bound, guarded
@@ -140,7 +141,7 @@ def results(shown: OpenRun) -> None:
         after = " There was too little to learn from to hold any back for a test."
     fixed = [shown.hierarchy.label(name) for name, group in shown.hierarchy.groups.items() if group.weights]
     if fixed:
-        after += f" The weights within {listing(fixed)} are fixed by the hierarchy, not learned."
+        after += f" The weights within {listed(fixed)} are fixed by the hierarchy, not learned."
     text.caption(f"This is “{shown.run.name}”, with seed {shown.run.seed}.{after}")
 
 

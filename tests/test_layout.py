@@ -9,8 +9,8 @@ import pytest
 import hci_core
 
 ROOT = Path(__file__).parents[1]
-PARTS = ["errors", "files", "hierarchy", "tables", "model", "fitting", "explain", "estimators", "analysis", "export"]
-PARTS += ["projects", "cli", "__main__"]
+PARTS = ["errors", "files", "hierarchy", "tables", "model", "fitting", "estimators", "explain", "analysis", "present"]
+PARTS += ["export", "projects", "cli", "__main__"]
 
 
 def imports(folder):
@@ -42,7 +42,7 @@ def test_a_part_imports_only_those_before_it_and_never_the_dashboard(part):
 
 
 def test_pages_leave_the_mathematics_to_the_core():
-    barred = ["torch", "scipy", "sklearn", "hci_core.model", "hci_core.explain"]
+    barred = ["torch", "scipy", "sklearn", "hci_core.model"]
     assert [found for found in imports(ROOT / "pages") if within(found[1], barred)] == []
 
 

@@ -1,1 +1,1 @@
-"""What needs many fits or many scorings."""
+"""What needs refits: validation, comparison, stability, the search for a tree, and the next question."""

@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from hci_core.analysis.study import Study
 from hci_core.estimators.scales import Scale
+from hci_core.hierarchy import Task
 from hci_core.tables import column_of
 
 LINEAR, BOOSTING, MLP = "linear", "gradient boosting", "MLP"
@@ -39,10 +40,10 @@ class Baseline:
         with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             if training.has_pairs:
                 error = _pair_error(estimator, training, known, held_out, unknown)
-            elif training.task == "classification":
+            elif training.task == Task.CLASSIFICATION:
                 error = held_out.error(_classes(estimator, known, training.target, unknown))
             else:
-                target = rankdata(training.target) if training.task == "ranking" else training.target
+                target = rankdata(training.target) if training.task == Task.RANKING else training.target
                 size = np.abs(target).max()
                 mean, spread = target.mean(), size * np.std(target / size)
                 error = held_out.error(estimator.fit(known, (target - mean) / spread).predict(unknown) * spread + mean)
@@ -69,7 +70,7 @@ class Baseline:
         return np.hstack(columns).astype(float)
 
     def _estimator(self, training: Study, seed: int) -> Any:
-        asks = training.has_pairs or training.task == "classification"
+        asks = training.has_pairs or training.task == Task.CLASSIFICATION
         if self.kind == LINEAR:
             return LogisticRegression(C=10, max_iter=300) if asks else Ridge(alpha=0.1)
         if self.kind == BOOSTING:
@@ -91,7 +92,7 @@ class Baseline:
             return sum(part.size for part in (*estimator.coefs_, *estimator.intercepts_))
         if training.has_pairs:  # Only the differences count.
             return estimator.coef_.size // 3
-        return estimator.coef_.size + (training.task != "classification")
+        return estimator.coef_.size + (training.task != Task.CLASSIFICATION)
 
 
 def _classes(estimator: Any, known: np.ndarray, target: np.ndarray, unknown: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import is_constant
 from hci_core.estimators.learning import encode
 from hci_core.estimators.pairs import share_in_order, share_of_pairs_in_order
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables.text import listed, quoted
 
 UNUSED = 0.01  # An importance below this, or below a tenth of an even share if that is less.
@@ -47,7 +47,7 @@ class Finding:
 
 def check_up(study: Study, model: HCIModel, stability: Stability | None = None) -> list[Finding]:
     """`model` was fitted to `study`. A stated model has no evidence to be checked against, only its columns."""
-    if study.task == "stated":
+    if study.task == Task.STATED:
         return list(_duplicates(model, study.table.head(_MOST_OBSERVATIONS)))
     few = sample(study, _MOST_OBSERVATIONS, 0)
     found = [*_giveaways(few, model), *_directions(few, model), *_few_rows(study, model)]

@@ -17,7 +17,7 @@ from hci_core.errors import DataError, HierarchyError, InputError
 from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
-from hci_core.hierarchy import MAX_CHILDREN, Hierarchy
+from hci_core.hierarchy import MAX_CHILDREN, Hierarchy, Task
 from hci_core.hierarchy.parts import unused_name
 
 Listener = Callable[[Comparison], bool | None]
@@ -143,18 +143,18 @@ def compare_contenders(
         overlap, trivial = np.mean([(split.overlap, split.trivial_error) for split in done], axis=0).tolist()
         return Comparison(entries, study.task, "pairs" if study.has_pairs else "rows", overlap, trivial, splits, notes)
 
-    def heard(results: list[_Split | InputError]) -> bool:
+    def on_results(results: list[_Split | InputError]) -> bool:
         return bool(callback and (comparison := so_far(results)) and callback(comparison))
 
     work = partial(_test, [model for _, model in contenders], seed)
-    results = repeat(work, _splits(study, seed), splits, n_jobs=n_jobs, heard=heard)
+    results = repeat(work, _splits(study, seed), splits, n_jobs=n_jobs, on_results=on_results)
     if comparison := so_far(results):
         return comparison
     raise next(result for result in results if isinstance(result, InputError))
 
 
 def need_evidence(study: Study) -> None:
-    if study.task == "stated":
+    if study.task == Task.STATED:
         raise DataError("There is nothing to measure a model against. Name a target column, or give y or pairs.")
 
 

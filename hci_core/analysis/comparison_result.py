@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
+from hci_core.hierarchy import Task
+
 CONFIDENCE = 0.95
 SMALLEST_GAP = 0.05  # Of the larger error. A smaller gap is no reason to prefer a model, however certain it is.
 _NEGLIGIBLE = 1e-5  # Of the error of a constant. Two models that are both exact differ only by rounding.
@@ -51,7 +53,7 @@ class Comparison:
     """What `compare` found. `summary` has a row a model, `errors` a row a split, and `verdict` is one sentence."""
 
     entries: tuple[Entry, ...]
-    task: str
+    task: Task
     held_out: str  # "rows" or "pairs".
     overlap: float  # Held-out observations for each one trained on; 0 where the splits share one fit.
     trivial_error: float  # Of a model that knows no criterion.

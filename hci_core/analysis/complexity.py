@@ -7,9 +7,9 @@ import numpy as np
 from hci_core.analysis.study import Study
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.learning import LossReader
-from hci_core.estimators.links import ClassLink, GapLink
-from hci_core.hierarchy import RULE_KINDS, Group, Hierarchy
+from hci_core.hierarchy import RULE_KINDS, Group, Hierarchy, Task
 from hci_core.model.capacities import family
+from hci_core.model.links import ClassLink, GapLink
 
 _NOISELESS = 1e-6  # An error below this share of the target's variance counts as none.
 
@@ -29,7 +29,7 @@ def parameters(model: HCIModel) -> int:
     curves = 0
     for name, shape in model.shapes_.items():  # Weights sum to 1; a peak has two sides, an end at 0 and a position.
         curves += len(model.network_.utility(name).raw) - (2 if shape in ("peak", "valley") else 1)
-    link = {"regression": 2, "classification": len(model.outcome_.levels), "ranking": 1}[model.kind]
+    link = {Task.REGRESSION: 2, Task.CLASSIFICATION: len(model.outcome_.levels), Task.RANKING: 1}[model.kind]
     return group_parameters(model.hierarchy_) + curves + link
 
 
@@ -37,7 +37,7 @@ def deviance(study: Study, model: HCIModel) -> float:
     """Twice the negative log-likelihood, up to a constant, of the study that `model` was fitted to."""
     link, known = model.link_, ~np.isnan(study.target)
     if isinstance(link, GapLink):
-        reader = LossReader("ranking", study.outcome, study.evidence, np.random.default_rng(0))
+        reader = LossReader(Task.RANKING, study.outcome, study.evidence, np.random.default_rng(0))
         rows, loss = reader.read(study.evidence)
         return 2 * loss.size * loss.mean(study.predictions(model)[rows], np.log([link.sharpness]))
     if isinstance(link, ClassLink):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from hci_core.analysis.questions import Belief, Pair, links
+from hci_core.analysis.questions import Pair, PairFit, links
 
 _CLEAR_CHANCE = 0.95  # A model this sure that one is better does not take two alternatives for about equal.
 _NO_GAP = 1e-9
@@ -26,12 +26,12 @@ class Conflict:
     chain: tuple[int, ...] = ()
 
 
-def find_conflicts(belief: Belief, pairs: Sequence[Pair], ties: Sequence[Pair] = ()) -> list[Conflict]:
-    """Check these answers, which are among those that `belief` was fitted to. Each gets its plainest reason only."""
+def find_conflicts(fit: PairFit, pairs: Sequence[Pair], ties: Sequence[Pair] = ()) -> list[Conflict]:
+    """Check these answers, which are among those that `fit` was fitted to. Each gets its plainest reason only."""
     rows = np.unique(np.array(pairs, dtype=int))
-    dominance = belief.interview.standing.dominance(rows)
+    dominance = fit.interview.standing.dominance(rows)
     # An answer against dominance is a conflict by itself, and must not drag sound answers into circles.
-    _, previous = shortest_path((links(rows, belief.pairs) & ~dominance.T) | dominance, return_predecessors=True)
+    _, previous = shortest_path((links(rows, fit.pairs) & ~dominance.T) | dominance, return_predecessors=True)
     found = []
     for pair in pairs:
         better, worse = np.searchsorted(rows, pair)
@@ -42,7 +42,7 @@ def find_conflicts(belief: Belief, pairs: Sequence[Pair], ties: Sequence[Pair] =
             while chain[-1] != worse:
                 chain.append(previous[worse, chain[-1]])
             found.append(Conflict(pair, "circle", tuple(rows[chain[::-1]].tolist())))
-        elif belief.scores[pair[0]] - belief.scores[pair[1]] < _NO_GAP:
+        elif fit.scores[pair[0]] - fit.scores[pair[1]] < _NO_GAP:
             found.append(Conflict(pair, "reversed"))
-    apart = (tie for tie in ties if belief.link.chance(np.ptp(belief.scores[list(tie)])) > _CLEAR_CHANCE)
+    apart = (tie for tie in ties if fit.link.chance(np.ptp(fit.scores[list(tie)])) > _CLEAR_CHANCE)
     return found + [Conflict(tie, "apart") for tie in apart]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hci_core.analysis.scoring import ranks_of
 from hci_core.estimators.pairs import share_in_order
+from hci_core.explain.ranking import ranks_of
 
 
 @dataclass(frozen=True)

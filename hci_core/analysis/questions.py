@@ -13,9 +13,9 @@ from hci_core.analysis.dominance import Standing
 from hci_core.errors import DataWarning
 from hci_core.estimators.learners import HCIRanker
 from hci_core.estimators.learning import Evidence, encode, learn, score_spread
-from hci_core.estimators.links import GapLink
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import Hierarchy
+from hci_core.model.links import GapLink
 
 Pair = tuple[int, int]  # Positions of rows.
 
@@ -36,14 +36,14 @@ class Interview:
         ends = [np.nanargmin(inputs, axis=1), np.nanargmax(inputs, axis=1)]  # So that no rare value is missed.
         self._sample = np.union1d(self.shuffled[:_MOST_FITTED], ends)
 
-    def after(self, pairs: Sequence[Pair] = (), ties: Sequence[Pair] = ()) -> "Belief":
+    def after(self, pairs: Sequence[Pair] = (), ties: Sequence[Pair] = ()) -> "PairFit":
         """Fit to the (better, worse) pairs and the ties. With neither, the model is the plainest allowed."""
         better, level = (np.array(found, dtype=int).reshape(-1, 2) for found in (pairs, ties))
         model = HCIRanker(self.hierarchy, utilities=self.utilities)
         evidence = self.evidence(np.union1d(self._sample, np.vstack([better, level])), better, level)
         with warnings.catch_warnings(action="ignore", category=DataWarning):  # The model's notes keep them.
             learn(model, self.hierarchy, evidence, scales=self.scales)
-        return Belief(self, better, level, model, model.predict(self.table))
+        return PairFit(self, better, level, model, model.predict(self.table))
 
     def evidence(self, rows: np.ndarray, pairs: np.ndarray, ties: np.ndarray) -> Evidence:
         """The evidence on these sorted rows alone, which must include all that it names."""
@@ -54,7 +54,7 @@ class Interview:
 
 
 @dataclass(frozen=True, eq=False)
-class Belief:
+class PairFit:
     """The model after some answers, with its score for every row."""
 
     interview: Interview

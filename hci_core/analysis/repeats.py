@@ -22,9 +22,9 @@ def repeat(
     count: int,
     *,
     n_jobs: int | None = None,
-    heard: Callable[[list[Result]], bool | None] | None = None,
+    on_results: Callable[[list[Result]], bool | None] | None = None,
 ) -> list[Result]:
-    """`work` on the first `count` items, in order. `heard` gets the results so far, and returns True to stop.
+    """`work` on the first `count` items, in order. `on_results` gets the results so far, and returns True to stop.
 
     With `n_jobs=None`, a surrounding `joblib.parallel_config` decides. Without one, all cores are used once the first
     result shows that the rest is worth starting them for.
@@ -39,7 +39,7 @@ def repeat(
         for result in arriving:
             if not stopped:
                 results.append(result)
-                stopped = bool(heard and heard(results))
+                stopped = bool(on_results and on_results(results))
 
     if n_jobs is None and joblib.parallel.get_active_backend()[1] is None and joblib.effective_n_jobs(None) == 1:
         started = time.thread_time()  # Not the clock: on a busy computer, more workers would not help.

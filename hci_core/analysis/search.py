@@ -157,13 +157,13 @@ class _Search:
         totals = self.spent + np.cumsum([self._cost(tree) for tree in new])
         new = new[: max(int(np.sum(totals <= limit)), not self.deviances)]
 
-        def heard(done: list[float]) -> bool:
+        def on_results(done: list[float]) -> bool:
             self.spent = float(totals[len(done) - 1])
             self.stopped = bool(self.callback and self.callback(min(1.0, self.spent / _BUDGET)))
             return self.stopped
 
         work = partial(_deviance, self.study, self.like, self.settings)
-        found = repeat(work, map(self._hierarchy, new), len(new), n_jobs=self.n_jobs, heard=heard)
+        found = repeat(work, map(self._hierarchy, new), len(new), n_jobs=self.n_jobs, on_results=on_results)
         self.deviances.update(zip(new, found, strict=False))
         return [tree for tree in wanted if tree in self.deviances]
 

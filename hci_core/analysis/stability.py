@@ -10,13 +10,14 @@ import pandas as pd
 import torch
 
 from hci_core.analysis.repeats import at_least, repeat, seed_of
-from hci_core.analysis.scoring import ranks_of
 from hci_core.analysis.study import Study
 from hci_core.errors import DataError, InputError
 from hci_core.estimators import model_file
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.building import tree_of
-from hci_core.explain.importance import shares
+from hci_core.estimators.building import children_by_group
+from hci_core.explain.ranking import ranks_of
+from hci_core.hierarchy import Task
+from hci_core.model.indices import shares
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
 
@@ -77,7 +78,9 @@ class Stability:
 
     @cached_property
     def _networks(self) -> list[Network]:
-        return [model_file.network_of(tree_of(self.model.hierarchy_), parts) for parts in self.record["networks"]]
+        return [
+            model_file.network_of(children_by_group(self.model.hierarchy_), parts) for parts in self.record["networks"]
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON. `Stability(model, that)` reads it back."""
@@ -103,7 +106,7 @@ def bootstrap(
     to stop; the result is None if that leaves too few to go by.
     """
     refits = at_least(FEWEST_REFITS, refits, "refits")
-    if study.task == "stated":
+    if study.task == Task.STATED:
         raise DataError("A stated model is not learned from the data, so resampling them cannot change it.")
     if study.units.max() == 0:
         raise DataError("Resampling needs at least two rows, pairs or values of `split_by`. Add more.")
@@ -119,7 +122,7 @@ def bootstrap(
         range(refits),
         refits,
         n_jobs=n_jobs,
-        heard=lambda results: callback(len(results)) if callback else False,
+        on_results=lambda results: callback(len(results)) if callback else False,
     )
     return Stability(model, _summarise(done)) if len(done) >= FEWEST_REFITS else None
 

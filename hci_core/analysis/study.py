@@ -16,7 +16,7 @@ from hci_core.estimators.learners import LEARNERS, Learner, hierarchy_for
 from hci_core.estimators.learning import Evidence, learn
 from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
 from hci_core.fitting.progress import Callback
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables import column_of
 
 HELD_OUT_SHARE = 0.2
@@ -29,7 +29,7 @@ class Study:
 
     hierarchy: Hierarchy
     evidence: Evidence
-    task: str
+    task: Task
     outcome: targets.Outcome  # Of the whole table, so that every split counts the classes alike.
 
     @classmethod
@@ -50,15 +50,15 @@ class Study:
             raise InputError(f'task must be "regression", "classification", "ranking" or None, not {task!r}.')
         evidence = Evidence(table, None, pair_positions(table, pairs), pair_positions(table, ties))
         if are_given(y, pairs, ties):
-            if task not in (None, "ranking"):
+            if task not in (None, Task.RANKING):
                 raise InputError(f"Pairs give only an order, so they cannot be used for {task}. Leave out the task.")
             if not len(evidence.pairs) + len(evidence.ties):
                 raise DataError("There is no pair to learn from. Give at least one.")
-            return cls(hierarchy, evidence, "ranking", targets.Outcome())
+            return cls(hierarchy, evidence, Task.RANKING, targets.Outcome())
         if y is None and hierarchy.target.column is None:
-            return cls(hierarchy, evidence, "stated", targets.Outcome())
+            return cls(hierarchy, evidence, Task.STATED, targets.Outcome())
         column = targets.target_column(table, hierarchy, y)
-        task = task or hierarchy.target.task or targets.infer_task(column, hierarchy.target.levels)
+        task = Task(task or hierarchy.target.task or targets.infer_task(column, hierarchy.target.levels))
         return cls(hierarchy, Evidence(table, column), task, targets.learn_outcome(column, hierarchy, task))
 
     @property
@@ -67,7 +67,7 @@ class Study:
 
     @property
     def has_pairs(self) -> bool:
-        return self.evidence.y is None and self.task == "ranking"
+        return self.evidence.y is None and self.task == Task.RANKING
 
     @cached_property
     def target(self) -> np.ndarray:
@@ -119,7 +119,7 @@ class Study:
                 f"any `split_by` column. There are {self.size}; add more."
             )
         order = np.random.default_rng(seed).permutation(self.units.max() + 1)
-        if self.task == "classification" and self.hierarchy.split_by is None:
+        if self.task == Task.CLASSIFICATION and self.hierarchy.split_by is None:
             order = order[np.argsort(self.target[self._rows][order], kind="stable")]
         fold = (np.argsort(order) % round(1 / HELD_OUT_SHARE))[self.units]
         sides = [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold)]
@@ -142,7 +142,7 @@ class Study:
         hierarchy = hierarchy or self.hierarchy
         model = LEARNERS[self.task](hierarchy, **settings)
         outcome = self.outcome
-        if self.task == "classification":
+        if self.task == Task.CLASSIFICATION:
             present = np.unique(self.target[self._rows]).astype(int)
             outcome = targets.Outcome(tuple(outcome.levels[i] for i in present))
         with warnings.catch_warnings(action="ignore", category=DataWarning):
@@ -161,22 +161,22 @@ class Study:
         """For each row, on the scale of `target`; for ranking, the score."""
         with warnings.catch_warnings(action="ignore", category=DataWarning):  # A split may lack a level.
             predicted = model.predict(self.table)
-        if self.task == "classification":
+        if self.task == Task.CLASSIFICATION:
             return self.outcome.encode(pd.Series(predicted))
-        return self.outcome.sign * predicted if self.task == "regression" else predicted
+        return self.outcome.sign * predicted if self.task == Task.REGRESSION else predicted
 
     def error(self, predictions: np.ndarray) -> float:
         """Mean squared error in the target's units, the error rate, or the share of swapped pairs (NaN if none)."""
         if self.has_pairs:
             return 1 - share_of_pairs_in_order(predictions, self.evidence.pairs)
         predicted, actual = predictions[self._rows], self.target[self._rows]
-        if self.task == "ranking":
+        if self.task == Task.RANKING:
             return 1 - share_in_order(predicted, actual)
-        return float(np.mean((predicted - actual) ** 2 if self.task == "regression" else predicted != actual))
+        return float(np.mean((predicted - actual) ** 2 if self.task == Task.REGRESSION else predicted != actual))
 
     def trivial_prediction(self) -> float:
         """What to predict knowing no criterion: the mean, the commonest class, or one score for all."""
-        if self.task == "ranking":
+        if self.task == Task.RANKING:
             return 0.5
         known = self.target[self._rows]
-        return float(known.mean() if self.task == "regression" else np.bincount(known.astype(int)).argmax())
+        return float(known.mean() if self.task == Task.REGRESSION else np.bincount(known.astype(int)).argmax())

@@ -13,6 +13,7 @@ from hci_core.errors import DataWarning
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.stated import stated_model
 from hci_core.fitting.progress import Callback, Progress
+from hci_core.hierarchy import Task
 
 _ENOUGH_HELD_OUT = 200  # A small table gets further folds, until this many observations have been held out.
 
@@ -38,7 +39,7 @@ def train(study: Study, settings: Mapping[str, Any] | None = None, callback: Cal
     and `trivial_error` and, for regression, `absolute_error` and `trivial_absolute_error`. It is None where there is
     too little evidence to hold any out.
     """
-    if study.task == "stated":
+    if study.task == Task.STATED:
         with warnings.catch_warnings(action="ignore", category=DataWarning):
             return Training(stated_model(study.hierarchy, study.table))
     settings, listener = settings or {}, _Listener(callback)
@@ -92,7 +93,7 @@ class _Test:
         found = {}
         for prefix, predicted in (("", self.predicted), ("trivial_", np.full(len(self.predicted), self.trivial))):
             found[f"{prefix}error"] = self.study.error(predicted)
-            if self.study.task == "regression":
+            if self.study.task == Task.REGRESSION:
                 found[f"{prefix}absolute_error"] = float(np.abs(predicted - self.study.target).mean())
         return found
 
@@ -100,11 +101,11 @@ class _Test:
         study, outcome = self.study, self.study.outcome
         if study.has_pairs:
             return pd.DataFrame(self.predicted[study.evidence.pairs], columns=["better", "worse"])
-        if study.task == "classification":
+        if study.task == Task.CLASSIFICATION:
             actual, predicted = (pd.Index(outcome.levels)[x.astype(int)] for x in (study.target, self.predicted))
         else:
             actual = outcome.sign * study.target
-            predicted = self.predicted * (outcome.sign if study.task == "regression" else 1)
+            predicted = self.predicted * (outcome.sign if study.task == Task.REGRESSION else 1)
         return pd.DataFrame({"actual": actual, "predicted": predicted}, study.table.index)
 
 

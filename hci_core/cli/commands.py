@@ -3,19 +3,20 @@
 from argparse import Namespace
 
 from hci_core.analysis import comparison
-from hci_core.analysis.breakdown import breakdown
-from hci_core.analysis.scoring import Ranking
 from hci_core.analysis.training import train
 from hci_core.cli import explanation
 from hci_core.cli.inputs import position_of, ranking_from, study_from
 from hci_core.cli.streams import check_output, print_bytes, print_json, print_text, status_line, tell, write_output
 from hci_core.errors import DataError
-from hci_core.export import alternative, importances, quality
-from hci_core.export.comparison import comparison_json, comparison_text
-from hci_core.export.report import report_html
+from hci_core.explain.breakdown import breakdown
+from hci_core.explain.ranking import Ranking
 from hci_core.export.results import model_json
 from hci_core.export.spreadsheet import csv_bytes
-from hci_core.export.standings import cell_notes
+from hci_core.hierarchy import Task
+from hci_core.present import alternative, importances, quality
+from hci_core.present.comparison import comparison_json, comparison_text
+from hci_core.present.report import report_html
+from hci_core.present.standings import cell_notes
 
 
 def fit(arguments: Namespace) -> None:
@@ -52,7 +53,7 @@ def explain(arguments: Namespace) -> None:
 
 def compare(arguments: Namespace) -> None:
     study = study_from(arguments)
-    if study.task == "stated":
+    if study.task == Task.STATED:
         raise DataError("There is nothing to measure a model against. Name a target in the hierarchy, or give --pairs.")
     with status_line() as status:
         result = comparison.compare_contenders(

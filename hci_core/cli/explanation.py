@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from hci_core.analysis.breakdown import Breakdown
-from hci_core.export import alternative
+from hci_core.explain.breakdown import Breakdown
+from hci_core.present import alternative
 from hci_core.tables.text import cell_text
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from hci_core.analysis.scoring import Ranking
 from hci_core.analysis.study import Study
 from hci_core.cli.reader_flags import options_from_flags
 from hci_core.cli.streams import tell
 from hci_core.errors import DataError, HierarchyError, InputError
 from hci_core.estimators import load
 from hci_core.estimators.checks import check_table
+from hci_core.explain.ranking import Ranking
 from hci_core.files import read_file
 from hci_core.hierarchy import Hierarchy, Target
 from hci_core.tables import (

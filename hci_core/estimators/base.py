@@ -17,13 +17,13 @@ from sklearn.utils import Tags
 from hci_core.errors import DataError, DataWarning, InputError, did_you_mean
 from hci_core.estimators import model_file
 from hci_core.estimators.columns import as_table, is_unnamed
-from hci_core.estimators.links import Link
 from hci_core.estimators.scales import Scale
 from hci_core.estimators.targets import Outcome
-from hci_core.explain import contributions, importance
 from hci_core.files import write_atomically
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
+from hci_core.model import contributions, indices
 from hci_core.model.aggregators import Aggregator
+from hci_core.model.links import Link
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
 from hci_core.tables import column_of, find_column
@@ -36,7 +36,7 @@ _CHUNK = 4096  # Rows at a time, which keeps a large group's features small.
 class HCIModel(BaseEstimator):
     """A hierarchical Choquet integral over utilities, with all that is needed to read a table."""
 
-    kind: str  # "regression", "classification", "ranking" or "stated".
+    kind: Task
     hierarchy: Hierarchy | None  # As it was given.
     hierarchy_: Hierarchy
     scales_: dict[str, Scale]
@@ -87,7 +87,8 @@ class HCIModel(BaseEstimator):
                     f"The model was fitted on {len(self.scales_)} columns, not {table.shape[1]}. Pass those."
                 )
         elif len(absent) > 1:
-            raise DataError(f"The table lacks the columns {listed([*map(quoted, absent)], 12)}. Add or rename them.")
+            names = listed([*map(quoted, absent)], most=13)
+            raise DataError(f"The table lacks the columns {names}. Add or rename them.")
         for name, scale in self.scales_.items():
             column = column_of(table, name)
             columns.append(scale.encode(column))
@@ -117,7 +118,7 @@ class HCIModel(BaseEstimator):
 
     def importances(self) -> pd.Series:
         """By node. The root's is 1, and a group's is the sum of its children's."""
-        return pd.Series(importance.importances(self.network_), name="importance")[list(self.hierarchy_.nodes)]
+        return pd.Series(indices.importances(self.network_), name="importance")[list(self.hierarchy_.nodes)]
 
     def _group(self, name: str) -> tuple[Aggregator, tuple[str, ...]]:
         if name not in self.network_.tree:
@@ -127,13 +128,13 @@ class HCIModel(BaseEstimator):
     def interactions(self, group: str) -> pd.DataFrame:
         """Children by children, with a diagonal of 0. Positive: both are needed. Negative: either will do."""
         aggregator, children = self._group(group)
-        return pd.DataFrame(importance.interactions(aggregator), list(children), list(children))
+        return pd.DataFrame(indices.interactions(aggregator), list(children), list(children))
 
     def mobius(self, group: str) -> pd.Series:
         """The group's Möbius values, keyed by tuples of children such as `("a",)` and `("a", "b")`."""
         aggregator, children = self._group(group)
         terms = [tuple(children[i] for i in term) for term in aggregator.family.terms]
-        return pd.Series(importance.mobius(aggregator), pd.Index(terms, tupleize_cols=False), name="mobius")
+        return pd.Series(indices.mobius(aggregator), pd.Index(terms, tupleize_cols=False), name="mobius")
 
     def utility(self, criterion: str) -> pd.Series:
         """A criterion's utility, indexed by its levels or by values across its range. Beyond it, the curve is flat."""

@@ -54,8 +54,8 @@ def new_network(
             nodes[name].set_weights(plainest(nodes[name]))
     for name, group in hierarchy.groups.items():
         nodes[name] = make_aggregator(group.aggregator, len(group.children))
-    return Network(tree_of(hierarchy), nodes)
+    return Network(children_by_group(hierarchy), nodes)
 
 
-def tree_of(hierarchy: Hierarchy) -> dict[str, tuple[str, ...]]:
+def children_by_group(hierarchy: Hierarchy) -> dict[str, tuple[str, ...]]:
     return {name: group.children for name, group in hierarchy.groups.items()}

@@ -15,11 +15,11 @@ from hci_core.estimators.base import HCIModel
 from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.columns import as_table
 from hci_core.estimators.learning import Evidence, learn
-from hci_core.estimators.links import AffineLink, ClassLink, GapLink
 from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
 from hci_core.fitting.problem import Settings
 from hci_core.fitting.progress import Callback
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
+from hci_core.model.links import AffineLink, ClassLink, GapLink
 from hci_core.tables import as_numbers
 from hci_core.tables.text import listed, quoted
 
@@ -101,7 +101,7 @@ def hierarchy_for(hierarchy: Hierarchy | None, table: pd.DataFrame, y: Any = Non
 class HCIRegressor(RegressorMixin, Learner):
     """Predicts a number as an affine function of the score. Text levels count as 0, 1, 2... from the worst."""
 
-    kind = "regression"
+    kind = Task.REGRESSION
     link_: AffineLink
 
     def predict(self, table: Any) -> np.ndarray:
@@ -123,7 +123,7 @@ class HCIRegressor(RegressorMixin, Learner):
 class HCIClassifier(ClassifierMixin, Learner):
     """Sorts alternatives into two or more ordered classes, by thresholds on the score."""
 
-    kind = "classification"
+    kind = Task.CLASSIFICATION
     link_: ClassLink
 
     @property
@@ -186,7 +186,7 @@ class HCIClassifier(ClassifierMixin, Learner):
 class HCIRanker(Learner):
     """Learns a score that puts alternatives in order, from a column or from pairs."""
 
-    kind = "ranking"
+    kind = Task.RANKING
     link_: GapLink
 
     def fit(

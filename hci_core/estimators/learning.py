@@ -11,7 +11,6 @@ import pandas as pd
 
 from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
-from hci_core.estimators.links import AffineLink, ClassLink, GapLink, Link
 from hci_core.estimators.model_file import rebuilt
 from hci_core.estimators.scales import Scale, learn_scale, range_without_strays
 from hci_core.estimators.targets import Outcome, learn_outcome
@@ -23,7 +22,8 @@ from hci_core.fitting.problem import Problem, Settings, set_empty_utilities
 from hci_core.fitting.progress import Callback, Monitor
 from hci_core.fitting.rules import group_constraints
 from hci_core.fitting.threads import one_thread
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
+from hci_core.model.links import AffineLink, ClassLink, GapLink, Link
 from hci_core.tables import column_of
 from hci_core.tables.text import cell_text, quoted
 
@@ -121,9 +121,9 @@ def make_problem(
 class LossReader:
     """Turns evidence into a loss, and the fitted link back into the target's units."""
 
-    def __init__(self, task: str, outcome: Outcome, training: Evidence, generator: np.random.Generator) -> None:
+    def __init__(self, task: Task, outcome: Outcome, training: Evidence, generator: np.random.Generator) -> None:
         self.task, self.outcome, self.generator = task, outcome, generator
-        if task == "regression":
+        if task == Task.REGRESSION:
             values = outcome.encode(training.y)
             self.size = np.nanmax(np.abs(values))  # Dividing by it first keeps tiny targets from underflowing.
             self.mean, self.spread = np.nanmean(values), self.size * np.nanstd(values / self.size)
@@ -143,19 +143,19 @@ class LossReader:
         values = self.outcome.encode(evidence.y)
         known = np.flatnonzero(~np.isnan(values))
         values = values[known]
-        if not len(known) or (self.task == "ranking" and values.min() == values.max()):
+        if not len(known) or (self.task == Task.RANKING and values.min() == values.max()):
             return None
-        if self.task == "regression":
+        if self.task == Task.REGRESSION:
             return known, Squared((values - self.mean) / self.spread)
-        if self.task == "classification":
+        if self.task == Task.CLASSIFICATION:
             return known, Ordinal(values.astype(int), len(self.outcome.levels))
         return known, Ranked.of(values, self.generator.spawn(1)[0])
 
     def link(self, fitted: np.ndarray) -> Link:
-        if self.task == "regression":
+        if self.task == Task.REGRESSION:
             slope, intercept = self.outcome.sign * (self.spread * fitted + [0, self.mean])
             return AffineLink(float(slope), float(intercept))
-        if self.task == "classification":
+        if self.task == Task.CLASSIFICATION:
             return ClassLink(sharpness(fitted), tuple(Ordinal.thresholds(fitted).tolist()))
         return GapLink(sharpness(fitted))
 
@@ -173,8 +173,8 @@ def _range_notes(hierarchy: Hierarchy, scales: dict[str, Scale], inputs: np.ndar
             )
 
 
-def _warnings(evidence: Evidence, outcome: Outcome, task: str, learned: bool) -> Iterator[str]:
-    if task == "regression" and evidence.y is not None:
+def _warnings(evidence: Evidence, outcome: Outcome, task: Task, learned: bool) -> Iterator[str]:
+    if task == Task.REGRESSION and evidence.y is not None:
         values = outcome.encode(evidence.y)
         low, high = range_without_strays(values[~np.isnan(values)])
         if len(wild := evidence.y[(values < low) | (values > high)]):

@@ -10,6 +10,7 @@ from hci_core.estimators.base import HCIModel
 from hci_core.estimators.learners import LEARNERS
 from hci_core.estimators.stated import StatedModel
 from hci_core.files import read_file
+from hci_core.hierarchy import Task
 
 _CURE = "Use an undamaged copy, or fit the model again."
 
@@ -36,7 +37,7 @@ def model_from_dict(content: Any) -> HCIModel:
     try:
         if version != model_file.VERSION:
             raise ValueError("its format version is not valid")
-        model = {**LEARNERS, "stated": StatedModel}[content["kind"]](**content["parameters"])
+        model = {**LEARNERS, Task.STATED: StatedModel}[content["kind"]](**content["parameters"])
         model_file.restore(model, content)
     except (ValueError, LookupError, TypeError, AttributeError, RuntimeError, ArithmeticError) as error:
         fault = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error).rstrip(".")

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hci_core.estimators.building import tree_of
-from hci_core.estimators.links import LINKS, ClassLink
+from hci_core.estimators.building import children_by_group
 from hci_core.estimators.scales import Scale
 from hci_core.estimators.targets import Outcome
 from hci_core.hierarchy import Hierarchy
 from hci_core.model.aggregators import make_aggregator
+from hci_core.model.links import LINKS, ClassLink
 from hci_core.model.network import Network
 from hci_core.model.node import Node, as_array, as_tensor
 from hci_core.model.utilities import make_utility
@@ -87,7 +87,7 @@ def restore(model: "HCIModel", content: Mapping[str, Any]) -> None:
         _require(parts[name]["aggregator"] == group.aggregator, f'the aggregator of "{name}" is not the hierarchy\'s')
     model.scales_ = {name: Scale(**_tupled(part["scale"])) for name, part in criteria.items()}
     model.typical_ = {name: float(part["typical"]) for name, part in criteria.items()}
-    model.network_ = network_of(tree_of(hierarchy), parts)
+    model.network_ = network_of(children_by_group(hierarchy), parts)
     model.outcome_ = Outcome(**_tupled(content["target"]))
     model.link_ = LINKS[model.kind](**_tupled(content["link"])) if model.kind in LINKS else None
     model.quality_, model.notes_ = content["quality"] and dict(content["quality"]), [*map(str, content["notes"])]

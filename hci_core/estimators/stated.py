@@ -17,7 +17,7 @@ from hci_core.estimators.targets import Outcome
 from hci_core.fitting.prior import plainest_within
 from hci_core.fitting.problem import set_empty_utilities
 from hci_core.fitting.rules import group_constraints
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables import column_of
 from hci_core.tables.text import listed, quoted
 
@@ -25,7 +25,7 @@ from hci_core.tables.text import listed, quoted
 class StatedModel(HCIModel):
     """What `stated_model` returns. Nothing in it was learned."""
 
-    kind = "stated"
+    kind = Task.STATED
 
     def __init__(self, hierarchy: Hierarchy | None = None) -> None:
         self.hierarchy = hierarchy

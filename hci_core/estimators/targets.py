@@ -10,7 +10,7 @@ import pandas as pd
 
 from hci_core.errors import DataError, DataWarning, HierarchyError
 from hci_core.estimators.columns import level_counts, refuse_undeclared, stored_order
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
@@ -33,15 +33,15 @@ class Outcome:
         return np.array([*(places.get(text_key(value), np.nan) for value in values), np.nan])[codes]
 
 
-def infer_task(column: pd.Series, levels: tuple[str, ...] | None = None) -> str:
+def infer_task(column: pd.Series, levels: tuple[str, ...] | None = None) -> Task:
     """Classes for text, levels or two values, ranking for places counted from 1, and otherwise regression."""
     if column_kind(column) == "text" or stored_order(column) or _has_only(column, levels or ()):
-        return "classification"
+        return Task.CLASSIFICATION
     values = as_numbers(column)
     values = np.sort(values[~np.isnan(values)])
     if len(np.unique(values)) == 2 < len(values):
-        return "classification"
-    return "ranking" if len(values) > 10 and np.array_equal(values, 1 + np.arange(len(values))) else "regression"
+        return Task.CLASSIFICATION
+    return Task.RANKING if len(values) > 10 and np.array_equal(values, 1 + np.arange(len(values))) else Task.REGRESSION
 
 
 def _has_only(column: pd.Series, levels: tuple[str, ...]) -> bool:
@@ -72,11 +72,11 @@ def _is_reordered(labels: pd.Index, rows: pd.Index) -> bool:
     return not labels.equals(rows) and labels.nlevels == rows.nlevels and bool(labels.isin(rows).all())
 
 
-def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: str) -> Outcome:
+def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task) -> Outcome:
     """Refuses a target from which nothing can be learned, or whose order is not known."""
     target, is_text = hierarchy.target, column_kind(column) == "text"
     sign = -1 if target.better == "lower" and not target.levels else 1
-    if is_text or task == "classification" or target.levels or stored_order(column):
+    if is_text or task == Task.CLASSIFICATION or target.levels or stored_order(column):
         outcome = _level_outcome(column, hierarchy, task, is_text, sign)
     else:
         outcome = Outcome(sign=sign)
@@ -93,21 +93,21 @@ def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: str) -> Outcome
     return outcome
 
 
-def _level_outcome(column: pd.Series, hierarchy: Hierarchy, task: str, is_text: bool, sign: int) -> Outcome:
+def _level_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task, is_text: bool, sign: int) -> Outcome:
     found, declared = level_counts(column), hierarchy.target.levels or ()
     keys, line = [text_key(level) for level in declared], hierarchy.line("target", "levels")
     stored = stored_order(column)[::sign]
     if keys and (set(found) <= set(keys) or (is_text and set(found) & set(keys))):
         refuse_undeclared(found, declared, str(column.name), line)
-        if task == "regression" and not is_text:  # Numbers keep their units; the levels only say which end is best.
+        if task == Task.REGRESSION and not is_text:  # Numbers keep their units; the levels only say which end is best.
             return Outcome(sign=_direction(declared, line) or sign)
-        if task != "classification":
+        if task != Task.CLASSIFICATION:
             return Outcome(tuple(declared))
-    elif stored and (is_text or task == "classification"):
+    elif stored and (is_text or task == Task.CLASSIFICATION):
         keys = [text_key(level) for level in stored]
     elif not is_text:
         sign = _direction(stored or declared, line) or sign
-        if task != "classification":
+        if task != Task.CLASSIFICATION:
             return Outcome(sign=sign)
         numbers = as_numbers(pd.Series([label for label, _ in found.values()], name=column.name))
         keys = [list(found)[i] for i in np.argsort(sign * numbers) if not np.isnan(numbers[i])]
@@ -165,5 +165,5 @@ def alphabetical_order(table: pd.DataFrame, hierarchy: Hierarchy, column: pd.Ser
     if both["code"].min() < 0 or (not hierarchy.target.levels and column_kind(table[label]) != "text"):
         return None
     code_of = dict(zip(map(text_key, both["label"]), both["code"].tolist(), strict=True))
-    ordered = learn_outcome(table[label], hierarchy, "classification").levels
+    ordered = learn_outcome(table[label], hierarchy, Task.CLASSIFICATION).levels
     return Outcome(tuple(code_of[text_key(level)] for level in ordered)), True

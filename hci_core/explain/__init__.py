@@ -1,1 +1,1 @@
-"""Importances and contributions, from a network."""
+"""Questions put to one fitted model: the ranking, a breakdown, advice, trade-offs and sensitivity."""

@@ -1,1 +1,1 @@
-"""Sentences, figures, the report and the workbook. The pages draw these same figures."""
+"""The model and its results in other hands: the workbook and CSV."""

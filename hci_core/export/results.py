@@ -6,14 +6,14 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from hci_core.analysis.scoring import Ranking
 from hci_core.analysis.stability import Stability
 from hci_core.errors import DataWarning
 from hci_core.estimators.base import HCIModel
-from hci_core.export import groups, importances, quality
-from hci_core.export.alternative import reference_name
-from hci_core.export.curves import range_text
+from hci_core.explain.ranking import Ranking
 from hci_core.export.spreadsheet import csv_bytes, workbook_bytes
+from hci_core.present import groups, importances, quality
+from hci_core.present.alternative import reference_name
+from hci_core.present.curves import range_text
 
 
 def model_json(model: HCIModel) -> bytes:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from hci_core.fitting.losses import Loss, Pairwise, Squared
-from hci_core.fitting.progress import Monitor, scores_of
+from hci_core.fitting.progress import Monitor, network_scores
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
@@ -33,12 +33,12 @@ def adam(
     """Train from the network's present weights. It is left at its best step, whose loss is returned."""
     rows, ruled = torch.from_numpy(inputs).T, _ruled(network, rules)
     _project(network, ruled)
-    link = torch.tensor(loss.start(scores_of(network, inputs)), requires_grad=True)
+    link = torch.tensor(loss.start(network_scores(network, inputs)), requires_grad=True)
     optimiser = torch.optim.Adam([*network.parameters(), link], lr=learning_rate, fused=True)
     best, kept = np.inf, deepcopy(network.state_dict())
 
     def validate(other: Loss, other_inputs: np.ndarray) -> float:
-        return _paper_loss(other, scores_of(network, other_inputs), fitted_link, margin)[0]
+        return _paper_loss(other, network_scores(network, other_inputs), fitted_link, margin)[0]
 
     with torch.enable_grad():
         for step in range(1, max_steps + 1):

@@ -11,7 +11,7 @@ from hci_core.fitting.losses import Loss
 from hci_core.fitting.objective import Objective, Point
 from hci_core.fitting.prior import plainest
 from hci_core.fitting.problem import Problem, Settings
-from hci_core.fitting.progress import Monitor, scores_of
+from hci_core.fitting.progress import Monitor, network_scores
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
@@ -32,7 +32,7 @@ def fit_network(
     search = _Search(problem, rows, loss, settings, monitor)
     if settings.optimizer == "adam":
         network = search.by_adam(generator)
-        scores = scores_of(network, problem.filled(network))
+        scores = network_scores(network, problem.filled(network))
         link = _best_link(problem.loss, scores)
         return network, link, problem.loss.unexplained(scores, link)
     monitor.next_start()

@@ -4,7 +4,7 @@ import numpy as np
 
 from hci_core.fitting.losses import Loss
 from hci_core.fitting.objective import Objective, Point
-from hci_core.fitting.progress import Monitor, scores_of
+from hci_core.fitting.progress import Monitor, network_scores
 
 MAX_STEPS = 60
 _NEGLIGIBLE = 2e-4  # A gain in log-likelihood, for each observation.
@@ -59,7 +59,7 @@ def _step(
 def report(objective: Objective, point: Point, monitor: Monitor) -> None:
     def validate(loss: Loss, inputs: np.ndarray) -> float:
         objective.install(point.vector)
-        return loss.mean(scores_of(objective.network, inputs), point.link)
+        return loss.mean(network_scores(objective.network, inputs), point.link)
 
     if monitor.callback is not None:
         monitor.report(objective.loss.mean(point.scores, point.link), validate)

@@ -44,6 +44,6 @@ class Monitor:
 
 
 @torch.no_grad()
-def scores_of(network: Network, inputs: np.ndarray) -> np.ndarray:
+def network_scores(network: Network, inputs: np.ndarray) -> np.ndarray:
     """(criteria, rows) -> (rows,)"""
     return network(torch.from_numpy(inputs).T).numpy()

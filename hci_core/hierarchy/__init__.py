@@ -14,6 +14,7 @@ from hci_core.hierarchy.parts import (
     Group,
     Rule,
     Target,
+    Task,
 )
 from hci_core.hierarchy.tree import Hierarchy
 
@@ -32,4 +33,5 @@ __all__ = [
     "Hierarchy",
     "Rule",
     "Target",
+    "Task",
 ]

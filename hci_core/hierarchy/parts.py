@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from enum import StrEnum
 from itertools import count
 from typing import Any
 
 VERSION = 1
 SHAPES = ("auto", "increasing", "decreasing", "peak", "valley")
 AGGREGATORS = ("2-additive", "weighted-sum", "3-additive", "general")
-TASKS = ("regression", "classification", "ranking")
 BETTER = ("higher", "lower", "neither")
 INTERACTION_KINDS = ("synergy", "redundancy", "independent")
 RULE_KINDS = ("more_important", *INTERACTION_KINDS)
@@ -20,6 +20,18 @@ MAX_CRITERIA = 200
 MAX_DEPTH = 20
 
 _EPOCH = date(1970, 1, 1)
+
+
+class Task(StrEnum):
+    """What a model is fitted for. Each member equals its word, as files and arguments give it."""
+
+    REGRESSION = "regression"
+    CLASSIFICATION = "classification"
+    RANKING = "ranking"
+    STATED = "stated"  # Nothing is learned, so no file or argument asks for it.
+
+
+TASKS = (Task.REGRESSION, Task.CLASSIFICATION, Task.RANKING)
 
 
 class Day(float):
@@ -93,7 +105,7 @@ class Target:
     """What is to be learned. `column` is None where the table holds nothing to learn from."""
 
     column: str | None = None
-    task: str | None = None
+    task: Task | None = None
     levels: tuple[str, ...] | None = None
     label: str | None = None
     unit: str | None = None

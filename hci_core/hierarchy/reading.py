@@ -19,6 +19,7 @@ from hci_core.hierarchy.parts import (
     Group,
     Rule,
     Target,
+    Task,
 )
 from hci_core.hierarchy.syntax import TAB_INDENT, compose, straightened
 from hci_core.hierarchy.values import Entries, fault, is_blank, line_of
@@ -263,7 +264,7 @@ _GROUP: Readers = {
 }
 _TARGET: Readers = {
     "column": _text("The target column"),
-    "task": _one_of(TASKS, "task"),
+    "task": lambda node: Task(values.keyword(node, TASKS, "task")),
     "levels": _levels,
     "label": _text("The label"),
     "unit": _text("The unit"),

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import pandas as pd
 
 from hci_core.analysis.conflicts import Conflict, find_conflicts
-from hci_core.analysis.questions import Belief, Interview, Pair
+from hci_core.analysis.questions import Interview, Pair, PairFit
 from hci_core.projects import evidence, runs
 from hci_core.projects.inputs import Answer, Opinions
 from hci_core.projects.project import Project
@@ -15,14 +15,14 @@ RUN_NAME = "Your answers"  # The run of this name is replaced after each answer.
 _STEPS_SHOWN = 8
 
 
-class Sitting:
+class Questionnaire:
     """The questions on one table and hierarchy. It remembers recent fits, so a rerun or an undo costs nothing."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self._key = project, sitting_key(project)
+        self.project, self._key = project, questionnaire_key(project)
         self._inputs = replace(project.inputs, source="pairs")
         self.interview = Interview(*evidence.table_and_tree(project.folder, self._inputs))
-        self.belief = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._belief)
+        self.fit_after = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._fit_after)
         self.question = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._question)
 
     @cached_property
@@ -33,22 +33,22 @@ class Sitting:
     def _comparisons(self, answers: tuple[Answer, ...]) -> tuple[list, list]:
         return evidence.comparisons(self.project.folder, replace(self._inputs, opinions=Opinions(answers)))
 
-    def _belief(self, answers: tuple[Answer, ...]) -> Belief:
+    def _fit_after(self, answers: tuple[Answer, ...]) -> PairFit:
         return self.interview.after(*self._comparisons(answers))
 
     def _question(self, answers: tuple[Answer, ...]) -> Pair | None:
         skipped = [pair_of(answer) for answer in answers if answer.verdict == "skipped"]
-        return self.belief(given(answers)).question(skipped)
+        return self.fit_after(given(answers)).question(skipped)
 
-    def steps(self, answers: tuple[Answer, ...]) -> dict[int, Belief]:
+    def steps(self, answers: tuple[Answer, ...]) -> dict[int, PairFit]:
         """The last few fits, by the number of answers that each had."""
         said = given(answers)
-        return {n: self.belief(said[:n]) for n in range(max(0, len(said) - _STEPS_SHOWN), len(said) + 1)}
+        return {n: self.fit_after(said[:n]) for n in range(max(0, len(said) - _STEPS_SHOWN), len(said) + 1)}
 
     def conflicts(self, answers: tuple[Answer, ...]) -> dict[Answer, Conflict]:
         said = given(answers)
         pairs, ties = ([pair_of(a) for a in said if (a.verdict == "equal") == tied] for tied in (False, True))
-        found = {conflict.pair: conflict for conflict in find_conflicts(self.belief(said), pairs, ties)}
+        found = {conflict.pair: conflict for conflict in find_conflicts(self.fit_after(said), pairs, ties)}
         return {answer: found[pair_of(answer)] for answer in reversed(said) if pair_of(answer) in found}
 
     def publish(self) -> None:
@@ -61,15 +61,17 @@ class Sitting:
                 if earlier and not project.changes_since(earlier[-1]):
                     project.show(earlier.pop().id)
                 else:
-                    current = self if sitting_key(project) == self._key else Sitting(project)  # Edited in another tab.
-                    model = current.belief(given(project.answers)).model
+                    current = (
+                        self if questionnaire_key(project) == self._key else Questionnaire(project)
+                    )  # Edited in another tab.
+                    model = current.fit_after(given(project.answers)).model
                     runs.keep(project, model, project.inputs, runs.DEFAULT_SETTINGS, name=RUN_NAME)
             for run in earlier:
                 project.delete_run(run.id)
 
 
-def sitting_key(project: Project) -> tuple[str | None, ...]:
-    """Changes whenever the project needs a new `Sitting`."""
+def questionnaire_key(project: Project) -> tuple[str | None, ...]:
+    """Changes whenever the project needs a new `Questionnaire`."""
     inputs = project.inputs
     return project.id, inputs.fingerprint["data"], inputs.hierarchy_text, inputs.pairs.part if inputs.pairs else None
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from hci_core.errors import DataError, InputError
 from hci_core.estimators.checks import check_table
-from hci_core.hierarchy import Hierarchy, Target
+from hci_core.hierarchy import Hierarchy, Target, Task
 from hci_core.hierarchy.editing import starter_text
 from hci_core.hierarchy.parts import unused_name
 from hci_core.projects.folder import read_part
@@ -160,7 +160,7 @@ def table_and_tree(folder: Path, inputs: Inputs) -> tuple[pd.DataFrame, Hierarch
 def _rated(table: pd.DataFrame, hierarchy: Hierarchy, said: Opinions) -> tuple[pd.DataFrame, Hierarchy]:
     column = unused_name("Your rating", [*table.columns, *hierarchy.groups])
     ratings = pd.Series(dict(said.ratings), dtype="str" if said.levels else float).reindex(table.index)
-    target = Target(column, "classification" if said.levels else "regression", said.levels or None)
+    target = Target(column, Task.CLASSIFICATION if said.levels else Task.REGRESSION, said.levels or None)
     return table.assign(**{column: ratings}), replace(hierarchy, target=target)
 
 

@@ -89,8 +89,8 @@ def unfold_choices(table: pd.DataFrame, layout: ChoiceLayout) -> tuple[pd.DataFr
         row = int((chosen == -2).argmax())
         raise DataError(
             f"Column {quoted(layout.choice)} has {quoted(table[layout.choice].iloc[row])} in "
-            f"{row_name(table.index[row])}, but the options are {listed(layout.options, 10)}. Write one of those, or "
-            "leave the cell empty where nothing was chosen."
+            f"{row_name(table.index[row])}, but the options are {listed(layout.options, most=11)}. "
+            "Write one of those, or leave the cell empty where nothing was chosen."
         )
     count, rows = len(layout.options), np.arange(len(table))
     used = {layout.choice}.union(*layout.attributes.values())

@@ -53,7 +53,7 @@ class Converter:
         """Each column's values, and how they were read."""
         converted = {column.name: self._convert(column) for column in self.columns}
         if self.with_commas:
-            names = listed(list(map(quoted, self.with_commas)), 3)
+            names = listed(list(map(quoted, self.with_commas)), most=4)
             self.notes.append(Note(f"The comma was read as the decimal mark in {names}.", option="decimal"))
         return converted
 
@@ -187,7 +187,7 @@ class Converter:
             f"{quoted(old)} as {quoted(new)}" for old, new in zip(texts, shown, strict=True) if new and old != new
         ]
         if changed:
-            self._tell(column, f"was made uniform by reading {listed(list(dict.fromkeys(changed)), 3)}.")
+            self._tell(column, f"was made uniform by reading {listed(list(dict.fromkeys(changed)), most=4)}.")
         self._tell_marks(column, np.array([bool(old) and not new for old, new in zip(texts, shown, strict=True)]))
         if not column.asked and not column.before:
             self._explain_text(column)

@@ -73,7 +73,7 @@ def column_of(table: pd.DataFrame, name: Hashable, line: int | None = None) -> p
     """The column that `name` means. Its absence is a fault at the hierarchy's `line`, or else of the table."""
     if (label := find_column(table, name)) is not None:
         return table[label]
-    cure = did_you_mean(name, table.columns) or f" Its columns are {listed([*map(quoted, table.columns)], 12)}."
+    cure = did_you_mean(name, table.columns) or f" Its columns are {listed([*map(quoted, table.columns)], most=13)}."
     if list(table.columns[:1]) == ["x0"]:
         cure = ' Pass a DataFrame; in a Pipeline, call set_output(transform="pandas").'
     message = f"The table has no column {quoted(name)}.{cure}"
@@ -102,9 +102,10 @@ def quoted(value: Any) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
-def listed(items: Sequence[Any], most: int = 5) -> str:
-    """The first few items for use in a message, and how many more there are."""
-    words = [str(item) for item in items[:most]]
-    if len(items) > most:
-        words.append(f"{len(items) - most:,} more")
+def listed(items: Sequence[Any], *, most: int = 6) -> str:
+    """'a, b and c' or, past `most`, 'a, b and 7 more'."""
+    shown = len(items) if len(items) <= most else most - 1
+    words = [str(item) for item in items[:shown]]
+    if shown < len(items):
+        words.append(f"{len(items) - shown:,} more")
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)

@@ -91,4 +91,5 @@ def _find_sheet(wanted: str, names: list[str]) -> str:
         return name
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise DataError(f"The workbook has no sheet {quoted(wanted)}. Choose from {listed(list(map(quoted, names)), 20)}.")
+    choices = listed([*map(quoted, names)], most=21)
+    raise DataError(f"The workbook has no sheet {quoted(wanted)}. Choose from {choices}.")

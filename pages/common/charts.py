@@ -1,11 +1,11 @@
-"""Draw the figures of `hci_core.export`."""
+"""Draw the figures of `hci_core.present`."""
 
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from hci_core.export.style import PLOTLY_CONFIG
+from hci_core.present.style import PLOTLY_CONFIG
 
 
 def chart(figure: go.Figure, *, key: str, **options: Any) -> Any:

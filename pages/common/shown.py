@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from hci_core.analysis.scoring import Ranking
-from hci_core.export.style import listing
+from hci_core.explain.ranking import Ranking
 from hci_core.projects import jobs, runs
 from hci_core.projects.manifest import Attachment, Run
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
+from hci_core.tables.text import listed
 from pages.common.controls import guarded
 from pages.common.navigation import next_step
 from pages.common.progress import watch
@@ -43,7 +43,7 @@ def offer_way_back(project: Project, run: Run) -> bool:
     if not changes or current is None:
         return False
     with st.container(horizontal=True, vertical_alignment="center", key="other_run"):
-        differs = f"You are looking at “{run.name}”, which was made with {listing(changes)}."
+        differs = f"You are looking at “{run.name}”, which was made with {listed(changes)}."
         st.markdown(f":material/visibility: {literal(differs)}", width="content")
         back = guarded(partial(project.show, current.id))
         st.button(f":primary[{literal(f'Back to “{current.name}”')}]", key="way_back", type="tertiary", on_click=back)
@@ -71,5 +71,5 @@ def out_of_date(project: Project, result: Run | Attachment, subject: str) -> boo
     changes = [_CHANGED[what] for what in project.changes_since(result)]
     if changes:
         verb = "has" if len(changes) == 1 else "have"
-        notice(f"{subject} is out of date: {listing(changes)} {verb} changed. It is shown as it was.", "warning")
+        notice(f"{subject} is out of date: {listed(changes)} {verb} changed. It is shown as it was.", "warning")
     return bool(changes)

@@ -4,18 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from hci_core.export.comparison import error_name, error_text, same_groups, suggestion_verdict
-from hci_core.export.style import count
+from hci_core.present.comparison import error_name, error_text, same_groups, suggestion_verdict
+from hci_core.present.style import count
 from hci_core.projects import comparing, jobs
 from hci_core.projects.comparing import KeptSuggestion
 from hci_core.projects.project import Project
 from pages.common import text
 from pages.common.controls import guarded
-from pages.common.hierarchy_page.edits import Edits
 from pages.common.navigation import go_to
 from pages.common.progress import watch
 from pages.common.shown import out_of_date
 from pages.common.tree import show_tree
+from pages.hierarchy_page.edits import Edits
 
 _OPEN = "suggestion_open"
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from hci_core.analysis.comparison_result import Comparison
-from hci_core.analysis.scoring import Ranking
-from hci_core.export import report, results
+from hci_core.explain.ranking import Ranking
+from hci_core.export import results
 from hci_core.export.spreadsheet import CSV_TYPE, MAX_SHEET_ROWS, WORKBOOK_TYPE
+from hci_core.present import report
 from hci_core.projects import comparing
 from hci_core.projects.runs import OpenRun
 from pages.common.checkup import findings_of

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from hci_core.export.tree import Card, tree_html
 from hci_core.hierarchy import Hierarchy
+from hci_core.present.tree import Card, tree_html
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 

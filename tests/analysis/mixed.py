@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hci_core import HCIClassifier, HCIRanker, HCIRegressor, Hierarchy, read_table, stated_model
-from hci_core.analysis.scoring import Ranking
+from hci_core.explain.ranking import Ranking
 
 EXAMPLES = Path(__file__).parents[2] / "hierarchies"
 KINDS = ["regression", "classification", "ranking", "lower", "neither"]

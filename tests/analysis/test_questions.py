@@ -27,12 +27,12 @@ def planted(rows, seed=0):
 
 
 def test_the_papers_example_2_is_learned_from_its_two_preferences():
-    belief = interview_of((0.4, 0.4), (0, 1), (1, 0), utilities="linear").after([(0, 1), (0, 2)])
-    balanced, *specialists = belief.scores
+    fit = interview_of((0.4, 0.4), (0, 1), (1, 0), utilities="linear").after([(0, 1), (0, 2)])
+    balanced, *specialists = fit.scores
     assert balanced == pytest.approx(0.4)
     assert max(specialists) < 0.4
-    assert belief.model.interactions("Root").loc["a", "b"] > 0.2
-    assert not find_conflicts(belief, [(0, 1), (0, 2)])
+    assert fit.model.interactions("Root").loc["a", "b"] > 0.2
+    assert not find_conflicts(fit, [(0, 1), (0, 2)])
 
 
 def test_the_model_is_the_one_that_the_ranker_learns_from_the_same_pairs():
@@ -76,9 +76,9 @@ def test_nothing_is_asked_of_a_model_that_is_stated_in_full():
         criteria: {a: {points: {0: 0, 1: 1}}, b: {points: {0: 0, 1: 1}}}
         groups: {Root: {aggregator: weighted-sum, weights: {a: 1, b: 1}}}
     """)
-    belief = Interview(pd.DataFrame({"a": [0, 1, 0.3], "b": [1, 0, 0.6]}), hierarchy).after()
-    assert belief.open_pairs().any()
-    assert belief.question() is None
+    fit = Interview(pd.DataFrame({"a": [0, 1, 0.3], "b": [1, 0, 0.6]}), hierarchy).after()
+    assert fit.open_pairs().any()
+    assert fit.question() is None
 
 
 def test_a_long_table_is_scored_whole_but_fitted_and_asked_about_in_part(monkeypatch):
@@ -91,12 +91,12 @@ def test_a_long_table_is_scored_whole_but_fitted_and_asked_about_in_part(monkeyp
         learn(model, hierarchy, evidence, **options)
 
     monkeypatch.setattr(questions, "learn", watched)
-    belief = Interview(table, hierarchy).after([(99_999, 5)])
+    fit = Interview(table, hierarchy).after([(99_999, 5)])
     assert fitted[0] < 2100
-    assert len(belief.candidates) < 310
-    assert np.isfinite(belief.scores).sum() == 100_000
-    assert belief.scores.argmax() in belief.candidates
-    assert belief.open_pairs()[*np.searchsorted(belief.candidates, belief.question())]
+    assert len(fit.candidates) < 310
+    assert np.isfinite(fit.scores).sum() == 100_000
+    assert fit.scores.argmax() in fit.candidates
+    assert fit.open_pairs()[*np.searchsorted(fit.candidates, fit.question())]
 
 
 def test_chosen_questions_teach_more_than_random_ones():
@@ -130,5 +130,5 @@ def test_an_answer_that_the_stated_weights_rule_out_is_named():
     hierarchy = Hierarchy.from_yaml(TWO + "groups: {Root: {aggregator: weighted-sum, weights: {a: 9, b: 1}}}")
     interview = Interview(pd.DataFrame({"a": [0, 1, 0.02], "b": [1, 0, 0.9]}), hierarchy, utilities="linear")
     assert find_conflicts(interview.after([(0, 1)]), [(0, 1)]) == [Conflict((0, 1), "reversed")]
-    belief = interview.after([(1, 0)] * 20, [(1, 2)])
-    assert find_conflicts(belief, [], [(1, 2)]) == [Conflict((1, 2), "apart")]
+    fit = interview.after([(1, 0)] * 20, [(1, 2)])
+    assert find_conflicts(fit, [], [(1, 2)]) == [Conflict((1, 2), "apart")]

@@ -17,7 +17,7 @@ def comparison(**options):
 
 def test_stopping_draws_no_further_items():
     numbers = count()
-    assert repeat(abs, numbers, 1000, heard=lambda results: len(results) == 3) == [0, 1, 2]
+    assert repeat(abs, numbers, 1000, on_results=lambda results: len(results) == 3) == [0, 1, 2]
     assert next(numbers) < 6
 
 

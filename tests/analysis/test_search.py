@@ -52,9 +52,9 @@ def test_among_many_criteria_those_that_interact_are_grouped_within_the_budget(m
 
 
 def test_stopping_returns_a_tree_over_the_same_criteria():
-    heard = []
-    found = suggest_hierarchy(*planted(), callback=lambda share: heard.append(share) or True)
-    assert len(heard) == 1
+    on_results = []
+    found = suggest_hierarchy(*planted(), callback=lambda share: on_results.append(share) or True)
+    assert len(on_results) == 1
     assert sorted(found.criteria) == list("abcd")
 
 

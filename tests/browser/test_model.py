@@ -12,7 +12,7 @@ from hci_core.analysis.training import train
 from hci_core.estimators import model_from_dict
 from hci_core.projects import comparing, runs, store
 from hci_core.projects.examples import examples
-from tests.export.specimens import HOSTILE, ROOMS, rooms_table
+from tests.present.specimens import HOSTILE, ROOMS, rooms_table
 
 
 def trained(table, text):

@@ -16,16 +16,16 @@ def project_of(names=("p", "q", "r", "s"), more="id: name"):
     return store.create("table.csv", text.getvalue().encode(), hierarchy_text=TREE + more)
 
 
-def say(sitting, *answer):
-    answers.record(sitting.project, *answer)
-    sitting.publish()
+def say(questionnaire, *answer):
+    answers.record(questionnaire.project, *answer)
+    questionnaire.publish()
 
 
 def test_one_run_follows_the_answers_and_is_what_training_would_give():
     project = project_of()
-    sitting = answers.Sitting(project)
+    questionnaire = answers.Questionnaire(project)
     for answer in [(0, 1, "better"), (1, 2, "worse"), (0, 3, "skipped"), (2, 3, "equal")]:
-        say(sitting, *answer)
+        say(questionnaire, *answer)
         assert project.runs == (project.shown,)
         assert not project.changes_since(project.shown)
     shown, trained = runs.OpenRun(project, project.shown).model, project.study().fit()
@@ -34,22 +34,22 @@ def test_one_run_follows_the_answers_and_is_what_training_would_give():
 
 def test_a_renamed_run_is_kept_and_shown_again_when_no_answer_is_left():
     project = project_of(more="target: {column: y}")
-    sitting = answers.Sitting(project)
-    say(sitting, 0, 1, "better")
+    questionnaire = answers.Questionnaire(project)
+    say(questionnaire, 0, 1, "better")
     project.rename_run(project.shown.id, "Monday")
-    say(sitting, 1, 2, "better")
+    say(questionnaire, 1, 2, "better")
     assert [run.name for run in project.runs] == ["Monday", answers.RUN_NAME]
     assert project.inputs.source == "pairs"
     project.set_answers([])
-    sitting.publish()
+    questionnaire.publish()
     assert (project.shown.name, len(project.runs), project.inputs.source) == ("Monday", 1, "target")
 
 
 def test_an_answer_is_learned_under_the_hierarchy_of_the_moment():
     project = project_of()
-    sitting = answers.Sitting(project)
+    questionnaire = answers.Questionnaire(project)
     project.set_hierarchy(TREE.replace("increasing", "decreasing"))
-    say(sitting, 0, 1, "better")
+    say(questionnaire, 0, 1, "better")
     assert runs.OpenRun(project, project.shown).model.shapes_ == {"a": "decreasing", "b": "decreasing"}
 
 
@@ -63,7 +63,7 @@ def test_a_second_answer_about_a_pair_replaces_the_first():
 def test_pairs_from_a_file_are_not_asked_again():
     project = project_of()
     project.set_pairs("pairs.csv", b"better,worse\np,q\nq,r\nr,s\n")
-    assert answers.Sitting(project).question(()) is None
+    assert answers.Questionnaire(project).question(()) is None
 
 
 @pytest.mark.parametrize(

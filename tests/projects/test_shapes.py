@@ -2,7 +2,7 @@ import pytest
 
 from hci_core import InputError
 from hci_core.projects import runs, shapes, store
-from tests.export.specimens import ROOMS, specimen
+from tests.present.specimens import ROOMS, specimen
 
 CHOSEN = {"temperature": "peak", "noise": "decreasing"}
 

@@ -1,0 +1,153 @@
+"""The smallest set of changes that takes an alternative to a goal: the fewest criteria, then the shortest moves."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hci_core.errors import InputError
+from hci_core.estimators.base import HCIModel
+from hci_core.explain.breakdown import NOTHING
+from hci_core.explain.cheapest import CostProblem, cheapest, pick
+from hci_core.explain.moves import Change, Moves
+from hci_core.explain.ranking import Alternative, Ranking, scores_of
+from hci_core.model import indices
+from hci_core.model.links import ClassLink
+
+DIVISIONS = 25  # A number moves to round values, about this many across its range.
+_EFFORT = 2e7  # Boxes searched, times the size of the model: about a second's work.
+_SAFE = 1e-13  # The search aims this far past the goal, so that rescoring cannot fall short by a rounding.
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A score to rise to (`sign` 1) or to fall to (-1)."""
+
+    score: float
+    sign: int = 1
+
+    @classmethod
+    def of_score(cls, score: float, sign: int = 1) -> "Goal":
+        return cls(score - sign * NOTHING, sign)
+
+    @classmethod
+    def of_rival(cls, rival: Alternative, sign: int = 1) -> "Goal":
+        """To pass it; a tie is not enough."""
+        return cls(rival.score + sign * NOTHING, sign)
+
+    @classmethod
+    def of_class(cls, model: HCIModel, label: Any, sign: int = 1) -> "Goal":
+        """That class, or one beyond it."""
+        link, levels = model.link_, model.outcome_.levels
+        if not isinstance(link, ClassLink) or label not in levels:
+            raise InputError(f'"{label}" is not a class of this model. Aim for a score or a rival instead.')
+        lowest, highest = link.predict(np.array([0.0, 1.0]))
+        first = levels.index(label) + (sign < 0)  # The goal is where this class begins.
+        if not lowest < first <= highest:
+            return cls(np.inf if first > highest else -np.inf, sign)
+        return cls(float(link.cuts()[first - 1]) + sign * _SAFE, sign)
+
+    def is_met(self, score: float) -> bool:
+        return self.sign * score >= self.sign * self.score
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`result` is the alternative after the changes, scored afresh. Out of reach, it is the nearest that it can get.
+
+    A search too large to finish still gives changes that reach the goal and of which none can be spared; `fewest` and
+    `shortest` then say what was proven.
+    """
+
+    changes: tuple[Change, ...]
+    result: Alternative
+    reached: bool
+    fewest: bool = True
+    shortest: bool = True
+
+
+def advise(
+    ranking: Ranking,
+    criterion_moves: Mapping[str, Moves],
+    alternative: Alternative,
+    goal: Goal,
+    *,
+    locked: Collection[str] = (),
+) -> Advice:
+    """Moves are measured as shares of each criterion's range. `locked` criteria stay as they are."""
+    if goal.is_met(alternative.score):
+        return Advice((), alternative, True)
+    options = [_options(alternative, criterion_moves[name], goal.sign, name in locked) for name in ranking.criteria]
+    choice, fewest, shortest = _search(alternative.model, options, goal)
+    changes = tuple(
+        Change(name, alternative.values[name], found.values[at])
+        for name, found, at in zip(ranking.criteria, options, choice, strict=True)
+        if at
+    )
+    values = alternative.values | {change.criterion: change.after for change in changes}
+    result = ranking.imagine(values, alternative.name, instead_of=alternative.position)
+    return Advice(changes, result, goal.is_met(result.score), fewest, shortest)
+
+
+@dataclass(frozen=True)
+class _Options:
+    """The present value, then each that does more for the goal than every nearer one."""
+
+    values: list[Any]
+    utilities: list[float]
+    distances: list[float]
+
+
+def _options(alternative: Alternative, moves: Moves, sign: int, locked: bool) -> _Options:
+    name, places = moves.criterion, moves.places(DIVISIONS)
+    found = _Options([alternative.values[name]], [alternative.scores[name]], [0.0])
+    if locked:
+        return found
+    values, utilities, distances = (
+        moves.values(places),
+        moves.utilities(places),
+        moves.distances(alternative, places),
+    )
+    for at in np.lexsort([-sign * utilities, distances]):
+        if sign * (utilities[at] - found.utilities[-1]) > NOTHING / 1000:
+            found.values.append(values[at])
+            found.utilities.append(utilities[at])
+            found.distances.append(distances[at])
+    return found
+
+
+def _search(model: HCIModel, options: list[_Options], goal: Goal) -> tuple[np.ndarray, bool, bool]:
+    """First which criteria, with each taken as far as it goes; then how far, over every set of that size."""
+    top = np.array([len(found.values) - 1 for found in options])
+    padded = np.minimum(np.arange(max(top.max(), 1) + 1), top[:, None])
+    utilities = np.array([np.take(found.utilities, row) for found, row in zip(options, padded, strict=True)])
+    distances = np.array([np.take(found.distances, row) for found, row in zip(options, padded, strict=True)])
+    furthest = goal.sign * scores_of(model, utilities[None, :, -1])[0]
+    wanted = goal.sign * goal.score + _SAFE
+    wanted = wanted if furthest >= wanted else furthest - NOTHING
+    slopes = _steepest(model)[:, None]
+
+    def problem(columns: Any, costs: np.ndarray, last: np.ndarray) -> CostProblem:
+        table = utilities[:, columns]
+        gains = slopes * np.abs(table - table[:, :1])
+        return CostProblem(lambda choice: goal.sign * scores_of(model, pick(table, choice)), wanted, costs, gains, last)
+
+    size = sum(len(model.network_.aggregator(group).family.terms) for group in model.network_.tree)
+    budget, movable = int(_EFFORT / (size + 20 * len(options))), np.minimum(top, 1)
+    which, fewest = cheapest(problem([0, -1], np.outer(movable, [0.0, 1.0]), movable), movable, budget)
+    costs = (padded > 0) + distances / (1 + distances[:, -1].sum())  # All the moves weigh less than one more criterion.
+    choice, shortest = cheapest(problem(slice(None), costs, top), which * top, budget)
+    return choice, fewest or shortest, shortest
+
+
+def _steepest(model: HCIModel) -> np.ndarray:
+    """For each criterion, a bound on how fast the score can move with its utility."""
+    network = model.network_
+    slopes = {network.root: 1.0}
+    for group, children in network.tree.items():
+        aggregator, bounds = network.aggregator(group), np.zeros(len(children))
+        for term, value in zip(aggregator.family.terms, indices.mobius(aggregator), strict=True):
+            bounds[list(term)] += max(value, 0)
+        slopes.update(zip(children, slopes[group] * bounds.clip(max=1), strict=True))
+    return np.array([slopes[name] for name in network.criteria])

@@ -1,0 +1,197 @@
+"""A table under a model: each alternative's scores, rank and prediction, and what is doubtful about its cells."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import DataWarning, InputError, did_you_mean
+from hci_core.estimators.base import HCIModel, aggregate
+from hci_core.estimators.columns import as_table
+from hci_core.estimators.scales import Scale
+from hci_core.model.links import AffineLink, ClassLink
+from hci_core.model.node import as_tensor
+from hci_core.tables import alternative_names, as_numbers, column_of, find_column
+from hci_core.tables.text import cell_text
+
+DIGITS = 12  # Scores that agree this far are tied.
+UNKNOWN = ("empty", "unseen")  # The flags of a cell that the model fills in.
+BEYOND = ("below", "above")
+
+
+def ranks_of(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+    """One more than the number of higher scores `among` those given, or among themselves. Ties share a rank."""
+    ordered = np.sort(np.round(scores if among is None else among, DIGITS))
+    return 1 + len(ordered) - np.searchsorted(ordered, np.round(scores, DIGITS), side="right")
+
+
+def predictions_of(model: HCIModel, scores: np.ndarray) -> np.ndarray:
+    """What `model.predict` says of rows with these scores."""
+    if isinstance(model.link_, ClassLink):
+        return pd.Index(model.outcome_.levels).to_numpy()[model.link_.predict(scores)]
+    return model.link_.predict(scores) if isinstance(model.link_, AffineLink) else scores
+
+
+def scores_of(model: HCIModel, utilities: np.ndarray) -> np.ndarray:
+    """(rows, criteria) -> (rows,)"""
+    return aggregate(model, as_tensor(utilities.T))[:, 0] if len(utilities) else np.empty(0)
+
+
+def typed(scale: Scale, numbers: np.ndarray) -> list[Any]:
+    """Numbers in a criterion's own units as its values: they are days since 1970 for a date."""
+    return (pd.to_datetime(numbers, unit="D").round("s") if scale.kind == "date" else numbers).tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Alternative:
+    """One row, real or made up. A value is a float, a Timestamp, a level's text, or None for an empty cell."""
+
+    model: HCIModel
+    name: str
+    values: dict[str, Any]
+    flags: dict[str, str]  # Only the criteria that have one: "empty", "unseen", "below" or "above".
+    scores: pd.Series  # By node.
+    interval: tuple[float, float]  # The lowest and highest score that its unknown cells allow.
+    rank: int
+    among: int  # How many are ranked, itself included.
+    tied: int  # How many others share its rank.
+    actual: Any = None  # Its cell of the target column.
+    position: int | None = None  # In the ranked table; None if it is made up.
+
+    @property
+    def score(self) -> float:
+        return float(self.scores.iloc[0])
+
+    @property
+    def utilities(self) -> np.ndarray:
+        return self.scores[list(self.model.network_.criteria)].to_numpy()
+
+    @property
+    def prediction(self) -> Any:
+        return predictions_of(self.model, np.array([self.score])).tolist()[0]
+
+    @property
+    def unknown(self) -> list[str]:
+        return [name for name, flag in self.flags.items() if flag in UNKNOWN]
+
+
+class Ranking:
+    """Scores a table once, so that any number of questions about its rows are cheap."""
+
+    def __init__(self, model: HCIModel, table: Any) -> None:
+        self.model, self.table = model, as_table(table)
+        self.criteria = list(model.network_.criteria)
+        self.node_scores = model.node_scores(self.table)
+        self.scores = self.node_scores.iloc[:, 0].to_numpy()
+        self.ranks = ranks_of(self.scores)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def _label(self, column: str | None) -> Any:
+        return None if column is None else find_column(self.table, column)
+
+    @cached_property
+    def names(self) -> pd.Series:
+        return alternative_names(self.table, self._label(self.model.hierarchy_.id))
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """Positions, best first."""
+        return np.argsort(self.ranks, kind="stable")
+
+    @cached_property
+    def cell_flags(self) -> pd.DataFrame:
+        """Rows by criteria: "", "empty", "unseen" (a level), "below" or "above" (the range)."""
+        flags = {name: scale.flags(column_of(self.table, name)) for name, scale in self.model.scales_.items()}
+        return pd.DataFrame({name: pd.Categorical(cells) for name, cells in flags.items()}, self.table.index)
+
+    @cached_property
+    def flags(self) -> pd.DataFrame:
+        """For each row, whether it is `incomplete`, has an `unseen` level, or has a value `beyond` the range."""
+        kinds = {"incomplete": UNKNOWN, "unseen": ("unseen",), "beyond": BEYOND}
+        return pd.DataFrame({name: self.cell_flags.isin(flags).any(axis=1) for name, flags in kinds.items()})
+
+    @cached_property
+    def intervals(self) -> pd.DataFrame:
+        """Each row's `lowest` and `highest` score, whatever its unknown cells hold. Exact, as the model is monotone."""
+        rows = np.flatnonzero(self.flags["incomplete"])
+        unknown = self.cell_flags.iloc[rows][self.criteria].isin(UNKNOWN).to_numpy()
+        known = self.node_scores.iloc[rows][self.criteria].to_numpy()
+        ends = {"lowest": self.scores.copy(), "highest": self.scores.copy()}
+        if len(rows):
+            extremes = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
+            for scores, extreme in zip(ends.values(), extremes, strict=True):
+                scores[rows] = scores_of(self.model, np.where(unknown, extreme, known))
+        return pd.DataFrame(ends, self.table.index)
+
+    def summary(self) -> pd.DataFrame:
+        """In the table's order: `id`, `score`, `rank`, `prediction`, and `score:GROUP` for each lower group."""
+        groups = list(self.model.hierarchy_.groups)[1:]
+        columns = {"id": self.names.array, "score": self.scores, "rank": self.ranks}
+        columns["prediction"] = predictions_of(self.model, self.scores)
+        columns |= {f"score:{group}": self.node_scores[group].to_numpy() for group in groups}
+        return pd.DataFrame(columns, self.table.index)
+
+    def find(self, name: str) -> int:
+        """The position of the alternative with this name."""
+        for matches in (lambda: self.names == name, lambda: self.names.str.casefold() == name.strip().casefold()):
+            if len(found := np.flatnonzero(matches())):
+                return int(found[0])
+        hint = did_you_mean(name, self.names.iloc[:5000].tolist())
+        example = f' Use a name such as "{self.names.iloc[0]}".' if len(self) else ""
+        raise InputError(f'No alternative is called "{name}".{hint or example}')
+
+    def search(self, text: str) -> np.ndarray:
+        """The positions, best first, of the alternatives whose names hold `text`."""
+        if not text.strip():
+            return self.order
+        return self.order[self.names.str.contains(text.strip(), case=False, regex=False).to_numpy()[self.order]]
+
+    def neighbour(self, position: int) -> int:
+        """A rival worth comparing: the nearest that is a point or more ahead, else behind, else the best other."""
+        others = self.order[self.order != position]
+        gaps = self.scores[others] - self.scores[position]
+        return int([*others[gaps >= 0.01][-1:], *others[gaps <= -0.01][:1], others[0]][0])
+
+    def alternative(self, position: int) -> Alternative:
+        row, target = self.table.iloc[[position]], self._label(self.model.hierarchy_.target.column)
+        actual = None if target is None else row[target].tolist()[0]
+        return Alternative(
+            self.model,
+            self.names.iloc[position],
+            {name: _value(scale, column_of(row, name)) for name, scale in self.model.scales_.items()},
+            {name: flag for name, flag in self.cell_flags.iloc[position].items() if flag},
+            self.node_scores.iloc[position],
+            tuple(self.intervals.iloc[position]),
+            rank=int(self.ranks[position]),
+            among=len(self),
+            tied=int(np.sum(self.ranks == self.ranks[position])) - 1,
+            actual=None if pd.isna(actual) else actual,
+            position=int(position),
+        )
+
+    def imagine(self, values: Mapping[str, Any], name: str, *, instead_of: int | None = None) -> Alternative:
+        """An alternative with these values, ranked as if it joined the table or took the place of one of its rows."""
+        with warnings.catch_warnings(action="ignore", category=DataWarning):  # Its flags say the same.
+            made = Ranking(self.model, pd.DataFrame([{c: values.get(c) for c in self.criteria}])).alternative(0)
+        return self.join(replace(made, name=name), instead_of=instead_of)
+
+    def join(self, made: Alternative, *, instead_of: int | None = None) -> Alternative:
+        """An alternative from elsewhere, with the rank that it would have here."""
+        others = self.scores if instead_of is None else np.delete(self.scores, instead_of)
+        rank = int(ranks_of(np.array([made.score]), others)[0])
+        tied = int(np.sum(others.round(DIGITS) == np.round(made.score, DIGITS)))
+        return replace(made, rank=rank, among=len(others) + 1, tied=tied, position=None)
+
+
+def _value(scale: Scale, cell: pd.Series) -> Any:
+    if not scale.levels:
+        numbers = as_numbers(cell, scale.format)
+        return None if np.isnan(numbers[0]) else typed(scale, numbers)[0]
+    encoded = scale.encode(cell)
+    return (cell_text(cell.iloc[0]) or None) if np.isnan(encoded[0]) else scale.decode(encoded)[0]

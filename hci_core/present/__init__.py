@@ -1,0 +1,1 @@
+"""Sentences, figures and the report. The pages draw these same figures."""

@@ -1,0 +1,265 @@
+"""One alternative's score in words, and on the cards of the tree. Every text is plain and unescaped."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.estimators.base import HCIModel
+from hci_core.explain.breakdown import NOTHING, POINTS, Breakdown, Units, apportion, balance
+from hci_core.explain.ranking import BEYOND, Alternative, predictions_of, typed
+from hci_core.hierarchy import Task
+from hci_core.present import style
+from hci_core.present.tree import Card
+from hci_core.tables.text import cell_text, listed
+
+REFERENCE_NAMES = {"typical": "Typical", "worst": "Worst possible", "best": "Best possible"}
+_NEUTRAL_NAMES = {"typical": "Typical", "worst": "Lowest possible", "best": "Highest possible"}
+
+
+def is_neutral(model: HCIModel) -> bool:
+    """Whether a high score is neither good nor bad, as for a risk. Nothing is then a strength or an improvement."""
+    return model.hierarchy_.target.better == "neither"
+
+
+def reference_name(model: HCIModel, against: str | Alternative) -> str:
+    if isinstance(against, Alternative):
+        return against.name
+    return (_NEUTRAL_NAMES if is_neutral(model) else REFERENCE_NAMES)[against]
+
+
+def target_name(model: HCIModel) -> str:
+    target = model.hierarchy_.target
+    return target.label or (target.column or "target").replace("_", " ")
+
+
+def value_text(model: HCIModel, criterion: str, value: Any) -> str:
+    """A number that someone typed is shown whole; one that came out of a calculation is rounded."""
+    if isinstance(value, pd.Timestamp):
+        return f"{value.day} {value:%b %Y}"
+    is_short = isinstance(value, float) and float(f"{value:.6g}") == value
+    return style.value(value, model.hierarchy_.criteria[criterion].unit, digits=6 if is_short else 4)
+
+
+def amount(figure: float, units: Units = POINTS, *, signed: bool = False, unit: bool = False) -> str:
+    """A figure that is already in `units`, with their fixed number of decimals so that columns of them add up."""
+    figure = round(float(figure), units.decimals)
+    sign, text = "−" if figure < 0 else "+" * (signed and figure > 0), f"{abs(figure):,.{units.decimals}f}"
+    if text in ("0.0", "100.0") and not units.of_target:
+        text = text.removesuffix(".0")
+    if unit and not units.of_target:
+        return f"{sign}{text} points"
+    return sign + (style.value(1, units.unit).replace("1", text, 1) if unit else text)
+
+
+def score_text(score: float) -> str:
+    return amount(100 * score)
+
+
+def rank_text(alternative: Alternative) -> str:
+    """'3rd of 406', or 'joint 1st of 1,728'."""
+    rank = alternative.rank
+    suffix = "th" if rank % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return f"{'joint ' if alternative.tied else ''}{rank:,}{suffix} of {alternative.among:,}"
+
+
+def predicted_text(model: HCIModel, score: float) -> str | None:
+    """The class, or the number in the target's units; None where the score is all that the model predicts."""
+    if units := Units.target(model):
+        return amount(units.level(score), units, unit=True)
+    if model.kind not in (Task.CLASSIFICATION, Task.REGRESSION):
+        return None
+    prediction, levels = predictions_of(model, np.array([score]))[0], model.outcome_.levels
+    if model.kind == Task.REGRESSION and levels:  # It predicts a level's position.
+        prediction = levels[int(np.clip(round(prediction), 0, len(levels) - 1))]
+    return cell_text(prediction)
+
+
+def prediction_text(alternative: Alternative) -> str | None:
+    return predicted_text(alternative.model, alternative.score)
+
+
+def outcome(alternative: Alternative) -> str:
+    """'Verdict: predicted good, actually very good.' For a stated model, that it is one."""
+    model, predicted = alternative.model, prediction_text(alternative)
+    if model.kind == Task.STATED:
+        return "This score is stated, not learned: it follows the hierarchy's weights."
+    parts = [f"predicted {predicted}"] if predicted else []
+    if alternative.actual is not None:
+        actual = style.value(alternative.actual, model.hierarchy_.target.unit)
+        parts.append(f"actually {actual}" if predicted else f"{actual} in the table")
+    return f"{target_name(model)}: {', '.join(parts)}." if parts else ""
+
+
+def outcomes(alternative: Alternative, rival: Alternative) -> str:
+    """'Verdict: predicted good against acceptable.'"""
+    own, other = prediction_text(alternative), prediction_text(rival)
+    if own is None:
+        return ""
+    return f"{target_name(alternative.model)}: predicted {own} {'for both' if own == other else f'against {other}'}."
+
+
+def named_values(alternative: Alternative, criteria: list[str], *, most: int = 2) -> str:
+    """'Safety (high) and Seats (4)'."""
+    model = alternative.model
+    named = [f"{model.hierarchy_.label(c)} ({value_text(model, c, alternative.values[c])})" for c in criteria[:most]]
+    return listed(named)
+
+
+def headline(explained: Breakdown) -> str:
+    """Where the alternative stands and chiefly why; against a rival, who is ahead and on what."""
+    if explained.rival is not None:
+        return _duel(explained, explained.rival)
+    alternative, neutral = explained.alternative, is_neutral(explained.model)
+    lean = -1 if explained.gap < 0 else 1
+    ups, downs = (named_values(alternative, explained.notable(sign), most=1 + (sign == lean)) for sign in (1, -1))
+    standing = f"{alternative.name} scores {score_text(alternative.score)} out of 100, {rank_text(alternative)}."
+    if explained.against == "worst":
+        why = ups and f"It owes most to {ups}."
+    elif explained.against == "best":
+        why = downs and f"{'It is lowered most by' if neutral else 'It loses most on'} {downs}."
+    else:
+        up, down = ("raised by", "lowered by") if neutral else ("lifted by", "held back by")
+        reasons = [f"{verb} {names}" for verb, names in ((up, ups), (down, downs)) if names]
+        why = f"It is {', but '.join(reasons[::lean])}." if reasons else "Nothing sets it far from a typical one."
+    return f"{standing} {why}".strip()
+
+
+def _duel(explained: Breakdown, rival: Alternative) -> str:
+    sign, label = -1 if explained.gap < 0 else 1, explained.model.hierarchy_.label
+    first, second = (explained.alternative, rival)[::sign]
+    ahead, behind = (listed([*map(label, explained.notable(side)[:2])]) for side in (sign, -sign))
+    gap = abs(explained.ledger().parts[explained.model.hierarchy_.root])
+    if abs(explained.gap) < NOTHING:
+        standing = f"{first.name} and {second.name} both score {score_text(first.score)}."
+    else:
+        margin = amount(gap, unit=True) if gap else "less than 0.1 points"
+        standing = f"{first.name} scores {margin} above {second.name}{ahead and f', mainly through {ahead}'}."
+    if dominance := explained.dominance():
+        winner = (explained.alternative if dominance > 0 else rival).name
+        good = "high" if is_neutral(explained.model) else "good"
+        known = " as empty cells are counted" if first.unknown or second.unknown else ""
+        return f"{standing} {winner} is at least as {good} on every criterion{known}."
+    return f"{standing} {second.name} is ahead on {behind}." if behind else standing
+
+
+def strengths_and_weaknesses(explained: Breakdown, units: Units = POINTS) -> dict[str, list[str]]:
+    """Lines such as 'Safety (high): +12.0 points' under their headings. A heading with no line is left out."""
+    headings = ("Strengths", "Weaknesses")
+    if is_neutral(explained.model) or explained.against != "typical":
+        headings = ("Raises the score", "Lowers the score")
+    parts = explained.ledger(units).parts
+    found = {
+        heading: [
+            f"{named_values(explained.alternative, [name])}: {_about(explained, name)}"
+            + amount(parts[name], units, signed=True, unit=True)
+            for name in explained.notable(sign)
+        ]
+        for heading, sign in zip(headings, (1, -1), strict=True)
+    }
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def cautions(explained: Breakdown) -> list[str]:
+    """What limits this explanation: unknown cells, values beyond the range, and sampled contributions."""
+    lines = [line for one in (explained.alternative, explained.rival) if one for line in _cell_cautions(one)]
+    if explained.estimated:
+        lines.append("Contributions marked ≈ are estimates, as the tree is very large. Their sums are exact.")
+    return list(dict.fromkeys(lines))
+
+
+def _cell_cautions(alternative: Alternative) -> list[str]:
+    model, lines = alternative.model, []
+    label = model.hierarchy_.label
+    for name, flag in alternative.flags.items():
+        if flag == "unseen":
+            lines.append(f"The model never saw {named_values(alternative, [name])}, so it counts as empty.")
+        elif flag in BEYOND:
+            scale = model.scales_[name]
+            end = value_text(model, name, typed(scale, np.array([scale.low if flag == "below" else scale.high]))[0])
+            lines.append(f"{named_values(alternative, [name])} is {flag} the model's range, so it counts as {end}.")
+    if unknown := alternative.unknown:
+        low, high = map(score_text, alternative.interval)
+        span = "would stay the same" if low == high else f"lies between {low} and {high}"
+        names = listed([*map(label, unknown)], most=4)
+        lines.insert(0, f"{alternative.name} has no known value for {names}. Whatever is missing, its score {span}.")
+    return lines
+
+
+def balance_sentence(alternative: Alternative, group: str) -> str:
+    """A group's score as a weighted average, less a penalty, plus a credit, in figures that add up."""
+    hierarchy, split = alternative.model.hierarchy_, balance(alternative, group)
+    units = Units(decimals=_decimals(alternative.model, group))
+    total = units.level(alternative.scores[group])
+    parts = apportion(100 * np.array([split.average, -split.penalty, split.credit]), total, units.decimals)
+    average, penalty, credit = (amount(abs(part), units) for part in parts)
+    start = f"{hierarchy.label(group)} scores {amount(total, units)}"
+    if not parts[1] and not parts[2]:
+        return f"{start}, the weighted average of its parts."
+    less = f", less {penalty} for imbalance (parts that count only together)" if parts[1] else ""
+    plus = f", plus {credit} for compensation (one part stands in for another)" if parts[2] else ""
+    return f"{start}: a weighted average of {average}{less}{plus}."
+
+
+def criterion_sentence(explained: Breakdown, criterion: str, units: Units = POINTS) -> str:
+    """A value, its score on the curve, and what that contributes."""
+    alternative, part = explained.alternative, explained.ledger(units).parts[criterion]
+    own, other = (style.points(scores[criterion]) for scores in (alternative.scores, explained.reference_scores))
+    effect = f"contributes {_about(explained, criterion)}{amount(part, units, signed=True, unit=True)}"
+    return (
+        f"{named_values(alternative, [criterion])} scores {own} on its curve, against {other} "
+        f"for {_reference(explained)}. That {effect if part else 'makes no difference here'}."
+    )
+
+
+def rank_range_sentence(low: int, high: int, refits: int) -> str:
+    span = f"is {low:,}" if low == high else f"lies between {low:,} and {high:,}"
+    return f"In nine out of ten of {refits} refits on resampled data, its rank {span}."
+
+
+def wins_sentence(explained: Breakdown, share: float, refits: int) -> str:
+    """`share` is how often the alternative scores above its rival."""
+    return f"{explained.alternative.name} is ahead in {style.percent(share)} of {refits} refits on resampled data."
+
+
+def legend(explained: Breakdown, units: Units = POINTS) -> str:
+    """How to read the cards."""
+    what = f"effect on {target_name(explained.model)}" if units.of_target else "points added"
+    start = amount(explained.ledger(units).start, units, unit=units.of_target)
+    return f"Scores out of 100. ▲▼ {what} against {_reference(explained)} ({start})."
+
+
+def _reference(explained: Breakdown) -> str:
+    name = reference_name(explained.model, explained.against)
+    return name if explained.rival else f"the {name.lower()} alternative"
+
+
+def cards(explained: Breakdown, units: Units = POINTS) -> dict[str, Card]:
+    """For `tree_html`: each node's score and contribution and each criterion's value, beside a rival's if any."""
+    model, parts, rival = explained.model, explained.ledger(units).parts, explained.rival
+    shown = [one for one in (explained.alternative, rival) if one]
+    found = {}
+    for node, score in explained.alternative.scores.items():
+        written = score_text if _decimals(model, node) else style.points
+        if node in model.scales_:
+            note = " vs ".join(dict.fromkeys(value_text(model, node, one.values[node]) for one in shown))
+        else:
+            note = f"vs {written(rival.scores[node])}" if rival else ""
+        found[node] = Card(
+            figure=written(score),
+            note=note,
+            bar=score,
+            rival_bar=rival.scores[node] if rival else None,
+            change=parts[node] / units.slope,
+            change_text=_about(explained, node) + (amount(parts[node], units, signed=True) if parts[node] else "±0"),
+        )
+    return found
+
+
+def _decimals(model: HCIModel, node: str) -> int:
+    """Only the overall score needs a decimal: contributions add up to it, and it decides the ranks."""
+    return POINTS.decimals if node == model.hierarchy_.root else 0
+
+
+def _about(explained: Breakdown, node: str) -> str:
+    return "≈" if node in explained.estimated else ""

@@ -1,0 +1,205 @@
+"""Inside one group: how its children share the importance, and how they interact."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from hci_core.analysis.stability import LEVEL, Stability
+from hci_core.estimators.base import HCIModel
+from hci_core.model import indices
+from hci_core.model.aggregators import Aggregator, make_aggregator
+from hci_core.present import style
+from hci_core.present.alternative import is_neutral
+from hci_core.present.curves import wrapped
+from hci_core.tables.text import listed
+
+MOST_DRAWN = 8  # Children in a matrix, beyond which its numbers cannot be read.
+NOTABLE = 0.05  # The weakest interaction that is put into words.
+NOTABLE_TRIPLE = 0.15
+_STRONG = 0.3
+_MOST_SAID = 3
+_MOST_NAMED = 4  # Children whose names fit above the columns, and whose intervals fit in the cells.
+
+
+@dataclass(frozen=True)
+class Effect:
+    """An interaction among two or three children. `clear` is False where its interval over refits spans zero."""
+
+    members: tuple[str, ...]
+    index: float
+    clear: bool
+
+
+def shares(model: HCIModel, group: str) -> pd.Series:
+    """Each child's importance within its group, which is known even where the group itself has none."""
+    return pd.Series(indices.shares(model.network_.aggregator(group)), list(model.hierarchy_.children(group)))
+
+
+def pair_effects(model: HCIModel, group: str, stability: Stability | None = None) -> list[Effect]:
+    """Every pair of children, strongest first."""
+    matrix = model.interactions(group)
+    found = [
+        Effect(pair, matrix.at[pair], stability is None or stability.is_clear(group, *pair))
+        for pair in combinations(matrix.index, 2)
+    ]
+    return sorted(found, key=lambda effect: -round(abs(effect.index), 9))
+
+
+def _triple_indices(aggregator: Aggregator) -> dict[tuple[int, ...], float]:
+    """The interaction index of each three children (Grabisch 1997), from the Möbius values."""
+    found: dict[tuple[int, ...], float] = {}
+    for term, value in zip(aggregator.family.terms, indices.mobius(aggregator), strict=True):
+        for triple in combinations(term, 3):
+            found[triple] = found.get(triple, 0) + value / (len(term) - 2)
+    return found
+
+
+def _strong_triples(model: HCIModel, group: str, stability: Stability | None) -> list[Effect]:
+    """The strongest three-way effect, if it is worth telling."""
+    indices, children = _triple_indices(model.network_.aggregator(group)), model.hierarchy_.children(group)
+    triple = max(indices, key=lambda triple: abs(indices[triple]), default=())
+    if abs(index := indices.get(triple, 0)) < NOTABLE_TRIPLE:
+        return []
+    refits = [parts[group] for parts in stability.record["networks"]] if stability else []
+    found = [_triple_indices(make_aggregator(size=len(children), **refit))[triple] for refit in refits] or [index]
+    clear = np.quantile(np.sign(index) * np.array(found), (1 - LEVEL) / 2) > 1e-6
+    return [Effect(tuple(children[i] for i in triple), index, bool(clear))]
+
+
+def group_sentences(model: HCIModel, group: str, stability: Stability | None = None) -> list[str]:
+    """Which child matters most, then the strongest interactions that refits, if there are any, bear out."""
+    hierarchy = model.hierarchy_
+    if len(children := hierarchy.children(group)) == 1:
+        return [f"{hierarchy.label(group)} holds only {hierarchy.label(children[0])}, and passes on its score."]
+    effects = _strong_triples(model, group, stability)
+    effects += [effect for effect in pair_effects(model, group, stability) if abs(effect.index) >= NOTABLE - 1e-9]
+    if effects:
+        said = [_in_words(model, group, effect) for effect in effects if effect.clear][:_MOST_SAID]
+        said = said or ["The refits do not agree on any interaction here."]
+    elif model.mobius(group).iloc[len(children) :].abs().sum() > 1e-6:
+        said = ["They hardly interact, so it is close to a weighted average."]
+    else:
+        said = ["They do not interact: it is a plain weighted average."]
+    return [f"Within {hierarchy.label(group)}: {leaders(model, shares(model, group))}.", *said]
+
+
+def leaders(model: HCIModel, weights: pd.Series) -> str:
+    """'Safety matters most (31%), then Seats (22%)', with ties told as ties."""
+    ranked = weights.sort_values(ascending=False, kind="stable")
+    labels, shown = [model.hierarchy_.label(name) for name in ranked.index], [*map(style.percent, ranked)]
+    tied = shown.count(shown[0])
+    if tied == len(ranked) > 1:
+        return f"{listed(labels, most=4)} matter equally ({shown[0]} each)"
+    each = f"matter most ({shown[0]} each)" if tied > 1 else f"matters most ({shown[0]})"
+    rest = [f"{label} ({share})" for label, share in zip(labels, shown, strict=True)][tied:3]
+    return f"{listed(labels[:tied], most=4)} {each}" + (f", then {listed(rest)}" if rest else "")
+
+
+def _in_words(model: HCIModel, group: str, effect: Effect) -> str:
+    members = list(effect.members)
+    names, figure = listed([*map(model.hierarchy_.label, members)]), f"({index_text(effect.index)})"
+    good, much = "high" if is_neutral(model) else "good", "largely" if abs(effect.index) >= _STRONG else "partly"
+    if len(members) == 2 and effect.index > 0:
+        return f"{names} are both needed: a low score on one {much} cancels the other {figure}."
+    if len(members) == 2:
+        return f"Of {names}, either will do: a {good} score on one {much} makes up for the other {figure}."
+    if effect.index < 0:
+        return f"Of {names}, two {good} scores go most of the way, and the third adds little {figure}."
+    if model.interactions(group).loc[members, members].to_numpy().sum() >= 0:
+        return f"{names} are needed all three together, beyond what any two of them give {figure}."
+    return f"Of {names}, any one will do: one {good} score makes up for both the others {figure}."
+
+
+def index_text(index: float) -> str:
+    """An interaction on the scale of the hierarchy file's strengths: "+0.20"."""
+    return f"{index:+.2f}".replace("-", "−") if abs(index) >= 0.005 else "0"
+
+
+def interval_text(ends: Iterable[float]) -> str:
+    """Of an importance: "19–27%"."""
+    low, high = map(style.points, ends)
+    return f"{low}%" if low == high else f"{low}–{high}%"
+
+
+def _drawn(model: HCIModel, group: str) -> list[str]:
+    """The children in their own order; of too many, those with the most importance and interaction."""
+    weight = shares(model, group) + model.interactions(group).abs().max()
+    kept = set(weight.nlargest(MOST_DRAWN).index)
+    return [child for child in weight.index if child in kept]
+
+
+def matrix_figure(model: HCIModel, group: str, stability: Stability | None = None) -> go.Figure:
+    """Importances on the diagonal and interactions off it (Bresson and others 2020, figure 4)."""
+    names = _drawn(model, group)
+    size, within, indices = len(names), shares(model, group)[names], model.interactions(group).loc[names, names]
+    cells = np.array([[_cell(model, group, a, b, within, indices, stability) for b in names] for a in names], object)
+    shades, texts, intervals, hovers = (cells[:, :, part] for part in range(4))
+    chart = style.figure(height=60 + size * (60 if size <= 3 else 50 if size <= 5 else 30), margin_t=4)
+    tiles = {"xgap": 3, "ygap": 3, "showscale": False, "hoverongaps": False, "hovertext": hovers, "hoverinfo": "text"}
+    diagonal, reach = np.eye(size, dtype=bool), max(indices.abs().max().max(), _STRONG)
+    both_ways = [style.tint(style.REDUNDANCY, 0.7), style.tint(style.NEUTRAL, 0.08), style.tint(style.SYNERGY, 0.7)]
+    chart.add_heatmap(
+        z=np.where(diagonal, np.nan, shades).tolist(), zmin=-reach, zmax=reach, colorscale=both_ways, **tiles
+    )
+    one_way = [style.tint(style.PRIMARY, 0.1), style.tint(style.PRIMARY, 0.55)]
+    chart.add_heatmap(
+        z=np.where(diagonal, shades, np.nan).tolist(), zmin=0, zmax=within.max(), colorscale=one_way, **tiles
+    )
+    if stability and size <= _MOST_NAMED:
+        texts = texts + '<br><span style="font-size:11px">' + intervals + "</span>"
+    rows, columns = np.indices((size, size)).reshape(2, -1).tolist()
+    font = {"size": 15 if size <= _MOST_NAMED else 12 if size <= 6 else 10}
+    chart.add_scatter(x=columns, y=rows, text=texts.ravel().tolist(), mode="text", textfont=font, hoverinfo="skip")
+    return _name_axes(chart, [*map(model.hierarchy_.label, names)])
+
+
+def _cell(
+    model: HCIModel,
+    group: str,
+    first: str,
+    second: str,
+    within: pd.Series,
+    indices: pd.DataFrame,
+    stability: Stability | None,
+) -> tuple[float, str, str, str]:
+    """Its shade, figure, interval and hover text. An interaction that may be zero is blank and bracketed."""
+    names, interval = " and ".join(dict.fromkeys(map(model.hierarchy_.label, (first, second)))), ""
+    if first == second:
+        shade, figure = within[first], style.percent(within[first])
+        text, meaning = f"<b>{style.escape(figure)}</b>", f"importance {figure}"
+        interval = interval_text(stability.shares(group).loc[first]) if stability else ""
+    else:
+        shade = indices.at[first, second]
+        text, meaning = index_text(shade), f"interaction {index_text(shade)}"
+        if stability:
+            interval = " to ".join(dict.fromkeys(map(index_text, stability.interaction(group, first, second))))
+            if not stability.is_clear(group, first, second):
+                shade, text = 0, text if text == "0" else f"({text})"
+    return shade, text, interval, style.escape(f"{names}: {meaning}" + f" (refits: {interval})" * bool(interval))
+
+
+def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
+    size, places = len(labels), list(range(len(labels)))
+    if size <= _MOST_NAMED:
+        across, down = (
+            [wrapped(label, width) for label in style.abridge(labels, 2 * width)] for width in (46 // size, 18)
+        )
+    else:  # Names would collide above narrow columns, so the rows are numbered.
+        across = [str(place + 1) for place in places]
+        down = [f"{style.escape(label)} · {n}" for n, label in enumerate(style.abridge(labels, 26), 1)]
+    chart.update_xaxes(tickvals=places, ticktext=across, side="top", tickangle=0, range=[-0.5, size - 0.5])
+    return chart.update_yaxes(tickvals=places, ticktext=down, showgrid=False, range=[size - 0.5, -0.5])
+
+
+def matrix_caption(model: HCIModel, group: str, stability: Stability | None = None) -> str:
+    size = len(model.hierarchy_.children(group))
+    return (
+        "The diagonal is each part's importance within the group. Elsewhere, + means both are needed and − means "
+        "either will do."
+        + " An interaction in brackets could as well be zero." * (stability is not None)
+        + f" The {MOST_DRAWN} parts that count most are drawn, of {size}." * (size > MOST_DRAWN)
+    )

@@ -1,0 +1,197 @@
+"""How good a model is on what it has not seen, in plain words and in figures, and how its training went."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from hci_core.hierarchy import Target, Task
+from hci_core.present import style
+
+if TYPE_CHECKING:
+    from hci_core.estimators import HCIModel
+
+STATED = (
+    "This model is stated, not learned: it comes from the weights and directions in the hierarchy, with even weights "
+    "and straight curves wherever none is given. There is nothing to test it against."
+)
+UNTESTED = "This model has not been tested on held-out data, so its quality is unknown."
+_FEW = 30  # With fewer held out, the measure is called rough.
+_MOST_POINTS = 2000
+_MOST_STEPS = 300
+_NO_GAIN = 0.95  # An error above this share of the trivial one is no real gain.
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One figure of quality, for the model and for a predictor that knows no criterion."""
+
+    label: str
+    model: str
+    trivial_label: str
+    trivial: str
+
+
+def measure(model: "HCIModel") -> Measure | None:
+    quality, target = model.quality_, model.hierarchy_.target
+    if not quality:
+        return None
+    if quality["task"] == Task.REGRESSION:
+        misses = (
+            style.value(quality[key], target.unit, digits=2) for key in ("absolute_error", "trivial_absolute_error")
+        )
+        return Measure("Average miss", next(misses), "Always guessing the average", next(misses))
+    right, trivial = style.percent(1 - quality["error"]), style.percent(1 - quality["trivial_error"])
+    if quality["task"] == Task.CLASSIFICATION:
+        return Measure("Right class", right, "Always guessing the commonest", trivial)
+    return Measure("Pairs in the right order", right, "Tossing a coin", trivial)
+
+
+def quality_sentence(model: "HCIModel") -> str:
+    """The held-out quality beside the trivial predictor's, or why there is none."""
+    quality, found = model.quality_, measure(model)
+    if not quality or not found:
+        return STATED if model.kind == Task.STATED else UNTESTED
+    tested = f"On {style.count(quality['count'], 'pair' if quality['pairs'] else 'row')} it had not seen, the model"
+    return {
+        Task.REGRESSION: f"{tested} misses {_target_name(model.hierarchy_.target)} by {found.model} on average. "
+        f"Always guessing the average misses by {found.trivial}.",
+        Task.CLASSIFICATION: f"{tested} picks the right class {found.model} of the time. "
+        f"Always guessing the commonest class is right {found.trivial} of the time.",
+        Task.RANKING: f"{tested} puts {found.model} of pairs in the right order. Tossing a coin gets {found.trivial}.",
+    }[quality["task"]]
+
+
+def quality_warnings(model: "HCIModel") -> list[str]:
+    """Reasons to doubt the model or its measure, then whatever the fit noticed."""
+    quality, found = model.quality_, []
+    if quality and quality["error"] >= _NO_GAIN * quality["trivial_error"]:
+        found.append(
+            "The model does little or no better than guessing. Check the criteria's directions, or bring more to "
+            "learn from, before relying on its explanations."
+        )
+    if quality and quality["count"] < _FEW:
+        found.append(f"With only {quality['count']} to test on, this measure is rough.")
+    return [*found, *model.notes_]
+
+
+def held_out_figure(model: "HCIModel", held_out: pd.DataFrame, *, height: int = 320) -> go.Figure:
+    """A confusion matrix for classes, the gaps in score for pairs, and otherwise predicted against actual."""
+    if "better" in held_out:
+        return _gaps(held_out, height)
+    if model.kind == Task.CLASSIFICATION:
+        return _confusion(held_out, list(model.outcome_.levels), height)
+    return _against_actual(held_out, model, height)
+
+
+def held_out_caption(model: "HCIModel", held_out: pd.DataFrame) -> str:
+    if "better" in held_out:
+        return "Each held-out pair, by how far the preferred one leads in score. Right of zero is right."
+    if model.kind == Task.CLASSIFICATION:
+        return "Held-out rows by actual and predicted class. The diagonal is right."
+    sampled = f" A sample of {_MOST_POINTS:,} is drawn." if len(held_out) > _MOST_POINTS else ""
+    reading = "The nearer the line, the better." if model.kind == Task.REGRESSION else "A steady trend is good."
+    return f"Each dot is a held-out row. {reading}{sampled}"
+
+
+def _target_name(target: Target) -> str:
+    return target.label or (target.column or "the target").replace("_", " ")
+
+
+def _confusion(held_out: pd.DataFrame, levels: list[Any], height: int) -> go.Figure:
+    counts = pd.crosstab(held_out["actual"], held_out["predicted"])
+    counts = counts.reindex(index=levels, columns=levels, fill_value=0).to_numpy()
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    places = list(range(len(levels)))
+    axis = {"tickvals": places, "ticktext": [style.escape(style.shorten(style.value(x), 16)) for x in levels]}
+    figure = style.figure(height=height, x_title="Predicted", y_title="Actual", margin_t=8)
+    figure.add_heatmap(
+        z=np.where(np.eye(len(levels)), 1, -1) * np.sqrt(shares),
+        zmin=-1,
+        zmax=1,
+        colorscale=[style.tint(style.NEGATIVE, 0.45), style.tint(style.NEUTRAL, 0.08), style.tint(style.PRIMARY, 0.4)],
+        showscale=False,
+        xgap=3,
+        ygap=3,
+    )
+    rows, columns = np.nonzero(counts)  # A heatmap's own text would take no account of a dark page.
+    cells = [f"{count:,}" for count in counts[rows, columns]]
+    figure.add_scatter(x=columns, y=rows, text=cells, mode="text", textfont_size=15 if len(levels) < 10 else 10)
+    figure.update_traces(hoverinfo="skip")
+    axis["range"] = [-0.5, len(levels) - 0.5]
+    return figure.update_xaxes(**axis).update_yaxes(showgrid=False, **axis)
+
+
+def _against_actual(held_out: pd.DataFrame, model: "HCIModel", height: int) -> go.Figure:
+    target, is_number = model.hierarchy_.target, model.kind == Task.REGRESSION
+    unit = f" ({target.unit})" if target.unit else ""
+    shown = held_out.sample(min(len(held_out), _MOST_POINTS), random_state=0)
+    x_title = f"Actual {style.shorten(_target_name(target), 40)}{unit}"
+    y_title = f"Predicted{unit}" if is_number else "Score"
+    figure = style.figure(height=height, x_title=x_title, y_title=y_title, showlegend=False, margin_t=8)
+    if is_number:
+        ends = [shown.min().min(), shown.max().max()]
+        figure.add_scatter(x=ends, y=ends, mode="lines", line={"color": style.NEUTRAL, "dash": "dot"}, hoverinfo="skip")
+    if levels := model.outcome_.levels:
+        figure.update_xaxes(tickvals=list(range(len(levels))), ticktext=[style.escape(level) for level in levels])
+    return figure.add_scatter(
+        x=shown["actual"],
+        y=shown["predicted"] * (1 if is_number else 100),
+        mode="markers",
+        marker={"color": style.tint(style.PRIMARY, 0.55), "size": 7},
+        hovertemplate="Actual %{x:,.4~r}<br>Model %{y:,.3~r}<extra></extra>",
+    )
+
+
+def _gaps(held_out: pd.DataFrame, height: int) -> go.Figure:
+    gaps = 100 * (held_out["better"] - held_out["worse"]).to_numpy()
+    width = max(np.abs(gaps).max(), 1e-6) / 10
+    bins, counts = np.unique(np.maximum(np.ceil(gaps / width), -9), return_counts=True)
+    figure = style.figure(height=height, x_title="Lead of the preferred one, in points", y_title="Pairs", bargap=0.05)
+    for name, colour, side in (("Wrong order", style.NEGATIVE, bins <= 0), ("Right order", style.PRIMARY, bins > 0)):
+        figure.add_bar(
+            x=(bins[side] - 0.5) * width,
+            y=counts[side],
+            width=0.92 * width,
+            name=name,
+            marker_color=colour,
+            hoverinfo="y",
+        )
+    return figure.update_layout(barmode="overlay")
+
+
+def loss_figure(curves: pd.DataFrame, *, height: int = 320) -> go.Figure:
+    """One training and one validation curve for each start. `curves` has the fields of `Progress` as columns.
+
+    The first split is drawn, as it alone has validation rows; with too few rows for a split, the final fit is.
+    """
+    figure = style.figure(height=height, x_title="Step", y_title="Loss", showlegend=True)
+    if curves.empty:
+        return figure
+    split = curves[curves["stage"] == "validation"]
+    drawn = curves if split.empty else split
+    kinds = (("loss", "Training", style.PRIMARY, "solid"), ("validation_loss", "Validation", style.SECONDARY, "dash"))
+    for place, (start, steps) in enumerate(drawn.groupby("start")):
+        steps = steps.iloc[np.unique(np.linspace(0, len(steps) - 1, _MOST_STEPS).astype(int))]
+        for column, name, colour, dash in kinds:
+            if steps[column].notna().any():
+                figure.add_scatter(
+                    x=steps["step"].tolist(),
+                    y=steps[column].tolist(),
+                    mode="lines" if len(steps) > 1 else "markers",
+                    name=name,
+                    legendgroup=name,
+                    showlegend=place == 0,
+                    line={"color": colour, "dash": dash, "width": 1.5 if place else 2.5},
+                    opacity=0.55 if place else 1,
+                    hovertemplate=f"Start {int(start)}, step %{{x}}: %{{y:.3~g}}<extra></extra>",
+                )
+    if drawn["step"].max() < 8:
+        figure.update_xaxes(dtick=1)
+    losses = drawn[["loss", "validation_loss"]].astype(float)
+    if 0 < 20 * losses.min().min() < losses.max().max():
+        figure.update_yaxes(type="log", dtick="D2" if losses.max().max() < 1000 * losses.min().min() else None)
+        figure.update_yaxes(tickformat="~g", title_text="Loss (log scale)")
+    return figure

@@ -1,0 +1,153 @@
+"""Many alternatives at once: a ranking to read, a new file's doubtful cells, and who leads as an importance moves."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from hci_core.analysis.stability import Stability
+from hci_core.errors import DataWarning
+from hci_core.estimators.scales import column_of
+from hci_core.explain.breakdown import POINTS
+from hci_core.explain.ranking import BEYOND, Ranking, ranks_of
+from hci_core.explain.sensitivity import Lead, Sensitivity
+from hci_core.present import style
+from hci_core.present.alternative import predicted_text, score_text
+from hci_core.present.curves import range_text
+from hci_core.tables.text import listed, quoted
+
+MOST_LINES = 6
+_MANY = 50
+_NEAR = 0.1  # A line further below the leader's would squeeze the leaders together.
+_LEAST_SPAN = 2  # Points on an axis. Any closer, and differences that no figure shows would look large.
+_MARKS = {"incomplete": "incomplete", "unseen": "unseen level", "beyond": "beyond the range"}
+_DASHES = ("solid", "dash", "dot", "dashdot", "14px,4px", "2px,2px")
+
+
+def opening(ranking: Ranking) -> int:
+    """Whom to explain first: the leader, unless it is flawless and one of many.
+
+    Such a leader leaves nothing to ask, so a good alternative with a real strength and a real weakness stands in.
+    """
+    if len(ranking) < _MANY or POINTS.level(ranking.scores.max()) < 100:
+        return int(ranking.order[0])
+    good = ranking.order[: len(ranking) // 4]
+    good = good[:: 1 + len(good) // 500]
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        parts = ranking.model.contributions(ranking.table.iloc[good])[list(ranking.model.scales_)].to_numpy()
+    return int(good[np.minimum(parts.max(axis=1), -parts.min(axis=1)).round(9).argmax()])
+
+
+def marks(ranking: Ranking, positions: np.ndarray) -> list[str]:
+    """For each of these rows, "" or what is doubtful about it: "incomplete, beyond the range"."""
+    flags = ranking.flags.iloc[positions][list(_MARKS)].to_numpy()
+    return [", ".join(mark for mark, found in zip(_MARKS.values(), row, strict=True) if found) for row in flags]
+
+
+def ranking_table(ranking: Ranking, positions: np.ndarray) -> pd.DataFrame:
+    """These rows as people read them. A column with nothing to say is left out."""
+    scores = ranking.scores[positions]
+    columns = {
+        "Rank": ranking.ranks[positions],
+        "Alternative": ranking.names.iloc[positions].tolist(),
+        "Score": [*map(POINTS.level, scores)],
+    }
+    predicted = [predicted_text(ranking.model, score) or "" for score in scores]
+    texts = {"Predicted": predicted, "Note": marks(ranking, positions)}
+    return pd.DataFrame(columns | {name: cells for name, cells in texts.items() if any(cells)})
+
+
+def rank_ranges_table(ranking: Ranking, stability: Stability, *, top: int = 200) -> pd.DataFrame:
+    """The first rows, each with how far its rank moves among the refits."""
+    best = ranking.order[:top]
+    ranges = [f"{low:,} to {high:,}" if low < high else f"{low:,}" for low, high in stability.ranks.to_numpy()[best]]
+    places = [f"{rank:,}" for rank in ranking.ranks[best]]
+    return pd.DataFrame({"Rank": places, "Alternative": ranking.names.iloc[best].tolist(), "Range of ranks": ranges})
+
+
+def new_file_sentence(new: Ranking, known: Ranking) -> str:
+    best = new.order[0]
+    rank = ranks_of(new.scores[[best]], known.scores)[0]
+    return (
+        f"Scored {style.count(len(new), 'new alternative')}. The highest is {new.names.iloc[best]} with "
+        f"{score_text(new.scores[best])}, which would take rank {rank:,} in your table of {len(known):,}."
+    )
+
+
+def cell_notes(ranking: Ranking) -> list[str]:
+    """By column: the levels that the model never saw, the values beyond its range, and the empty cells."""
+    model, notes = ranking.model, []
+    for name, flags in ranking.cell_flags.items():
+        label = model.hierarchy_.label(name)
+        if (unseen := (flags == "unseen").to_numpy()).any():
+            levels = listed([*map(quoted, column_of(ranking.table, name)[unseen].unique())])
+            notes.append(
+                f"{label}: the model never saw {levels} ({style.count(unseen.sum(), 'row')}), counted as empty."
+            )
+        if beyond := flags.isin(BEYOND).sum():
+            found = f"{style.count(beyond, 'value')} beyond the model's range of {range_text(model, name)}"
+            notes.append(f"{label}: {found}, counted as its nearer end.")
+        if empty := (flags == "empty").sum():
+            notes.append(
+                f"{label}: {style.count(empty, 'empty cell')}, counted as {model.hierarchy_.criteria[name].missing}."
+            )
+    return notes
+
+
+def leaders_sentence(sensitivity: Sensitivity, leads: list[Lead]) -> str:
+    """Who leads now, and the nearest importance on each side at which another takes over."""
+    ranking, share = sensitivity.ranking, sensitivity.share
+    label, names = ranking.model.hierarchy_.label, ranking.names
+    now = next(at for at, lead in enumerate(leads) if lead.start <= share <= lead.end)
+    verb = "leads" if np.sum(ranking.ranks == 1) == 1 else "shares the lead"
+    start = f"{label(sensitivity.node)} has {style.percent(share)} of the importance in {label(sensitivity.group)}, "
+    start += f"and {names.iloc[leads[now].position]} {verb}."
+    turns = [f"Raised to {style.percent(r.start)}, {names.iloc[r.position]} takes over." for r in leads[now + 1 :][:1]]
+    turns += [f"Lowered to {style.percent(r.end)}, {names.iloc[r.position]} takes over." for r in leads[:now][-1:]]
+    return " ".join([start, *(turns or ["Nothing overtakes it at any importance from 0% to 100%."])])
+
+
+def leaders_chart(sensitivity: Sensitivity, leads: list[Lead], chosen: int, share: float) -> go.Figure:
+    """Scores against the importance, for those that ever lead, today's runners-up and, if it is near, `chosen`."""
+    ranking, label = sensitivity.ranking, sensitivity.ranking.model.hierarchy_.label
+    nearest = sorted(leads, key=lambda lead: max(lead.start - sensitivity.share, sensitivity.share - lead.end))
+    is_near = ranking.ranks[chosen] <= 2 * MOST_LINES or ranking.scores.max() - ranking.scores[chosen] < _NEAR
+    near = [chosen] if is_near else []
+    rows = list(dict.fromkeys([*near, *(lead.position for lead in nearest), *ranking.order[:3]]))[:MOST_LINES]
+    curves = sensitivity.curves(np.array(rows))
+    title = f"Importance of {style.shorten(label(sensitivity.node))} in {style.shorten(label(sensitivity.group))}"
+    chart = style.figure(height=400, x_title=title, y_title="Score", hovermode="x unified", showlegend=True)
+    for row, colour, dash in zip(rows, style.SERIES, _DASHES, strict=False):
+        chart.add_scatter(
+            x=100 * curves.index,
+            y=100 * curves[row],
+            name=style.escape(style.shorten(ranking.names.iloc[row], 30)),
+            mode="lines",
+            line={"color": colour, "dash": dash, "width": 3.5 if row == chosen else 2.5},
+            hovertemplate="%{y:.1f}",
+        )
+    if turns := [lead.start for lead in leads[1:]]:
+        heights = [100 * sensitivity.scores(lead.start, np.array([lead.position]))[0] for lead in leads[1:]]
+        ring = {"symbol": "circle-open", "size": 13, "color": style.NEUTRAL, "line_width": 2}
+        chart.add_scatter(x=100 * np.array(turns), y=heights, mode="markers", marker=ring, name="the lead changes")
+        chart.data[-1].hoverinfo = "skip"
+    chart.add_vline(100 * sensitivity.share, line={"color": style.NEUTRAL, "width": 1})
+    chart.add_annotation(x=100 * sensitivity.share, y=1, yref="paper", yanchor="bottom", text="now", showarrow=False)
+    if share != sensitivity.share:
+        chart.add_vline(100 * share, line={"color": style.HIGHLIGHT, "width": 2, "dash": "dash"})
+    chart.update_xaxes(range=[-2, 102], ticksuffix="%", hoverformat=".0f", fixedrange=True)
+    if 100 * np.ptp(curves.to_numpy()) < _LEAST_SPAN:
+        top = 100 * curves.to_numpy().max()
+        chart.update_yaxes(range=[top - _LEAST_SPAN, top + 0.1])
+    return chart.update_layout(legend_y=1.07)
+
+
+def leaders_table(sensitivity: Sensitivity, share: float, chosen: int, *, top: int = 6) -> pd.DataFrame:
+    """The first few at this importance and the `chosen` row, with the places that each has moved."""
+    ranking, scores = sensitivity.ranking, sensitivity.scores(share)
+    ranks = ranks_of(scores)
+    rows = list(dict.fromkeys([*np.lexsort([ranking.ranks, ranks])[:top], chosen]))
+    moved = [f"{'▲' if up > 0 else '▼'} {abs(up):,}" if up else "" for up in (ranking.ranks - ranks)[rows]]
+    names, points = ranking.names.iloc[rows].tolist(), [*map(POINTS.level, scores[rows])]
+    return pd.DataFrame({"Rank": ranks[rows], "Alternative": names, "Score": points, "Moved": moved})

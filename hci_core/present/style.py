@@ -1,0 +1,154 @@
+"""The one look of every chart and number, on the pages and in the report.
+
+Each colour has one meaning. All are mid-tones that read on light and dark backgrounds, and those that appear together
+stay apart for colour-blind readers. Even so, a chart gives a sign, a label or a dash as well as a colour.
+"""
+
+import html
+import math
+from collections import Counter
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+PRIMARY = "#2F7ED8"  # the model: its scores, importances, curves and predictions
+POSITIVE = "#12A08A"  # raises the score
+NEGATIVE = "#E0662B"  # lowers the score
+NEUTRAL = "#8A93A3"  # context: the data's distribution, references, baselines
+HIGHLIGHT = "#E6A817"  # the thing in focus: the chosen alternative or node
+SECONDARY = "#C06BB0"  # what is set against the first: a rival, a second model, validation rows
+SYNERGY = "#7C6BD9"  # positive interaction: both are needed
+REDUNDANCY = "#B8893A"  # negative interaction: either will do
+SERIES = (PRIMARY, SECONDARY, HIGHLIGHT, POSITIVE, NEGATIVE, SYNERGY, "#56B4E9", NEUTRAL)  # categories without meaning
+GRID = "rgba(138,147,163,0.22)"
+CLEAR = "rgba(0,0,0,0)"
+FONT = '"Source Sans", "Source Sans Pro", system-ui, -apple-system, "Segoe UI", sans-serif'
+
+PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
+
+
+def figure(*, height: int = 320, x_title: str = "", y_title: str = "", **layout: Any) -> go.Figure:
+    """An empty figure in the house style. Titles are escaped here; `layout` goes to `update_layout`."""
+    result = styled(go.Figure(layout={"template": "none"}), height=height)
+    result.update_layout(xaxis_title_text=escape(x_title), yaxis_title_text=escape(y_title))
+    return result.update_layout(**layout)
+
+
+def styled(chart: go.Figure, *, height: int = 320) -> go.Figure:
+    """Give the house style to a figure made elsewhere, such as by `make_subplots`.
+
+    The background is clear and the text colour is left open, so the page or report around the chart decides both.
+    """
+    chart.update_layout(
+        template="none",
+        height=height,
+        margin={"l": 8, "r": 16, "t": 28, "b": 8},
+        paper_bgcolor=CLEAR,
+        plot_bgcolor=CLEAR,
+        font={"family": FONT, "size": 14},
+        colorway=SERIES,
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
+        hoverlabel={"font": {"family": FONT, "size": 14}},
+        dragmode=False,
+    )
+    axis = {"automargin": True, "gridcolor": GRID, "zeroline": False, "title_standoff": 12, "tickfont_size": 13}
+    axis["title_font_size"] = 14
+    return chart.update_xaxes(showgrid=False, **axis).update_yaxes(showgrid=True, **axis)
+
+
+def tint(colour: str, opacity: float) -> str:
+    """A see-through form of one of the colours above, for bands and fills."""
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity:g})"
+
+
+def escape(text: object) -> str:
+    """Users' text for a plotly label, which would otherwise render tags and, between dollar signs, formulas."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def shorten(text: object, width: int = 28) -> str:
+    """At most `width` characters, ending in an ellipsis if cut. Shorten first, then escape."""
+    whole = str(text)
+    return whole if len(whole) <= width else whole[: width - 1].rstrip() + "…"
+
+
+def without_opening(labels: Sequence[str], width: int) -> list[str]:
+    """Labels that stand together. If any is longer than `width`, the opening words that most of them share go."""
+    openings = Counter(label[: at + 1] for label in labels for at, char in enumerate(label[:-1]) if char in " _")
+    shared = max((words for words, uses in openings.items() if uses >= max(2, len(labels) / 2)), key=len, default="")
+    if not shared or all(len(label) <= width for label in labels if label.startswith(shared)):
+        return list(labels)
+    return ["…" + label.removeprefix(shared) if label.startswith(shared) else label for label in labels]
+
+
+def abridge(labels: Sequence[str], width: int) -> list[str]:
+    """Each in at most `width` characters. What is too long even without a shared opening loses its middle."""
+    tail = width // 2 - 1
+    return [
+        label if len(label) <= width else shorten(label, width - tail) + label[-tail:].lstrip()
+        for label in without_opening(labels, width)
+    ]
+
+
+def number(amount: float, *, digits: int = 3, signed: bool = False) -> str:
+    """A number to about `digits` significant digits, with all its whole digits and no trailing zeros."""
+    if math.isnan(amount):
+        return "–"
+    size = abs(amount)
+    if size == 0:
+        return "0"
+    if not 1e-5 <= size < 1e15:
+        text = f"{size:.{digits}g}"
+    else:
+        text = f"{size:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text else text
+    return _sign(amount, signed) + text
+
+
+def points(score: float, *, decimals: int = 0, signed: bool = False) -> str:
+    """A score or contribution in [0, 1] as points out of 100."""
+    rounded = round(100 * score, decimals)
+    return "–" if math.isnan(rounded) else f"{_sign(rounded, signed)}{abs(rounded):.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    """A share as a whole percentage, with a decimal only where rounding would claim none or all."""
+    near_an_end = 0 < share < 0.0095 or 0.9905 < share < 1
+    if not near_an_end:
+        return "–" if math.isnan(share) else f"{points(share)}%"
+    if share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if share > 0.9995 else f"{points(share, decimals=1)}%"
+
+
+def value(cell: Any, unit: str | None = None, *, digits: int = 4) -> str:
+    """A cell of the user's table as they would write it: a level as it is, a number with its unit.
+
+    Four digits without a unit get no comma, which suits a year and does a price no harm.
+    """
+    if pd.isna(cell):
+        return "empty"
+    if isinstance(cell, bool) or not isinstance(cell, Real):
+        return str(cell)
+    amount = float(cell)
+    text = number(amount, digits=digits)
+    if not unit:
+        return text.replace(",", "") if abs(amount) < 10_000 else text
+    if unit in ("$", "£", "€", "¥"):
+        return _sign(amount, False) + unit + text.removeprefix("−")
+    return text + unit if unit == "%" else f"{text} {unit}"
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    """'1 row', '1,728 rows'."""
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def _sign(amount: float, signed: bool) -> str:
+    if amount < 0:
+        return "−"
+    return "+" if signed and amount > 0 else ""

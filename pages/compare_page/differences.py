@@ -1,0 +1,125 @@
+"""Any two runs side by side: where they disagree, and which predicts better."""
+
+from functools import partial
+
+import streamlit as st
+
+from hci_core.analysis.disagreement import disagreement
+from hci_core.present import comparison_sides as figures
+from hci_core.present.style import shorten
+from hci_core.projects import comparing, jobs
+from hci_core.projects.manifest import Run
+from hci_core.projects.project import Project
+from hci_core.projects.runs import OpenRun
+from pages.common import text
+from pages.common.charts import chart
+from pages.common.controls import guarded
+from pages.common.navigation import go_to, link
+from pages.common.shown import open_run
+from pages.compare_page.kept import run_labels
+from pages.compare_page.verdict import show_errors, show_numbers, watch_splits
+
+
+def differences_tab(project: Project) -> None:
+    if len(project.runs) < 2:
+        text.notice(
+            "This needs two runs. Comparing with the flat model, under Verdict, keeps both; so does training again "
+            "with another hierarchy."
+        )
+        link("train", "Train another model")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        first, second = _choose(project)
+        duel = comparing.duel_of(project, first, second)
+        job, obstacle = jobs.find(project.id, comparing.DUEL), comparing.duel_obstacle(first, second)
+        if first.id != second.id and not (duel and duel.splits == duel.planned):
+            st.button(
+                "Test which predicts better",
+                key="duel",
+                on_click=guarded(partial(comparing.start_duel, project, first, second)),
+                disabled=bool(obstacle or (job and job.active)),
+                help=obstacle or "Refits both, each with its own hierarchy and settings, on the same splits.",
+            )
+    if first.id == second.id:
+        text.notice("Choose two different runs.")
+        return
+    if not watch_splits(job, key="duel") and duel:
+        text.sentence(duel.verdict, lead=True)
+        show_errors(duel, key="duel_errors")
+        show_numbers(duel)
+    with text.refusals():
+        _side_by_side(open_run(project, first), open_run(project, second))
+
+
+def _choose(project: Project) -> tuple[Run, Run]:
+    labels, pair = run_labels(project), comparing.default_pair(project)
+    # The choice is kept, unless a run has gone or a new comparison has brought a pair of its own.
+    occasion = [project.attachment(comparing.COMPARISON), *labels]
+    is_new, st.session_state["pair_occasion"] = st.session_state.get("pair_occasion") != occasion, occasion
+    chosen: list[Run] = []
+    for key, default in zip(("first_run", "second_run"), pair, strict=True):
+        before = st.session_state.get(key)
+        st.session_state[key] = default.id if is_new or before not in labels else before
+        if chosen:
+            st.markdown("against", width="content")
+        number = st.selectbox(
+            key.replace("_", " "),
+            labels,
+            format_func=labels.__getitem__,
+            key=key,
+            label_visibility="collapsed",
+            width=240,
+            persist_state="session",
+        )
+        chosen.append(project.run(number))
+    return chosen[0], chosen[1]
+
+
+def _side_by_side(first: OpenRun, second: OpenRun) -> None:
+    labels = run_labels(first.project)
+    sides = [(labels[opened.id], opened.model) for opened in (first, second)]
+    same_table = first.run.inputs.fingerprint["data"] == second.run.inputs.fingerprint["data"]
+
+    def scored() -> tuple:
+        other = second.node_scores if same_table else second.model.node_scores(first.table)
+        return first.node_scores.iloc[:, 0].to_numpy(), other.iloc[:, 0].to_numpy()
+
+    found = first.cached(("disagreement", second.id), lambda: disagreement(*scored()))
+    text.sentence(figures.disagreement_sentence(sides, found), lead=True)
+    left, right = st.columns(2, gap="large")
+    with left:
+        text.heading("Rank against rank")
+        chart(figures.ranks_figure(sides, found, first.names, height=290), key="ranks")
+    with right:
+        text.heading("Who moves most", help="Click a rank to see the alternative explained under that model.")
+        for row in found.movers:
+            _mover(first.names.iloc[row], row, found.ranks[row], (first, second), same_table)
+        if not len(found.movers):
+            text.caption("No alternative changes its rank.")
+    left, right = st.columns(2, gap="large")
+    with left:
+        text.heading("Importances")
+        chart(figures.importances_figure(sides, height=330), key="importances")
+    shared = [name for name in figures.importance_table(sides).index if all(name in m.scales_ for _, m in sides)]
+    if shared:
+        with right:
+            text.heading("Utility curves")
+            label = partial(figures.criterion_label, sides)
+            name = st.selectbox("Criterion", shared, format_func=label, key="curve", label_visibility="collapsed")
+            chart(figures.curves_figure(sides, name, height=275), key="curves")
+
+
+def _mover(name: str, row: int, ranks: list[int], runs: tuple[OpenRun, OpenRun], same_table: bool) -> None:
+    label, *cells = st.columns([3, 3, 3], vertical_alignment="center", gap="xsmall")
+    label.text(shorten(name, 30))
+    for side, (cell, opened, rank) in enumerate(zip(cells, runs, ranks, strict=True)):
+        if cell.button(
+            text.literal(f"{shorten(opened.run.name, 12)}: rank {rank:,}"),
+            key=f"explain_{side}_{row}",
+            type="tertiary",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            disabled=side == 1 and not same_table,
+        ):
+            opened.project.show(opened.id)
+            go_to("explain", alternative=str(opened.names.iloc[row]))

@@ -1,0 +1,110 @@
+"""The runs that a project keeps: name, show, restore or delete them."""
+
+from collections import Counter
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from hci_core.present import style
+from hci_core.present.comparison import error_name, error_text
+from hci_core.projects.manifest import Run
+from hci_core.projects.project import Project
+from pages.common import text
+from pages.common.controls import bound, guarded
+from pages.common.navigation import next_step
+from pages.common.tree import show_tree
+from pages.hierarchy_page.edits import Edits
+
+_SETTINGS = {
+    "n_starts": "starts",
+    "max_steps": "most steps",
+    "n_sigmoids": "curve detail",
+    "sparsity": "sparsity",
+    "learning_rate": "learning rate",
+    "margin": "margin",
+}
+
+
+def run_labels(project: Project) -> dict[int, str]:
+    """By id, newest first. Runs that share a name are told apart by their numbers."""
+    uses = Counter(run.name for run in project.runs)
+    return {run.id: run.name if uses[run.name] == 1 else f"{run.name} (run {run.id})" for run in reversed(project.runs)}
+
+
+def runs_tab(project: Project) -> None:
+    if project.shown is None:
+        text.notice("No run is kept yet. Every model that you train will be listed here.")
+        next_step("train", "Train a model")
+        return
+    labels = run_labels(project)
+    rows = [_row(project, project.run(number), label) for number, label in labels.items()]
+    st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(38 + 35 * len(rows), 250))
+    chosen = st.session_state.get("kept_run")
+    st.session_state["kept_run"] = chosen if chosen in labels else project.shown.id  # Set anew, to show a new name.
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = project.run(st.selectbox("Run", labels, format_func=labels.__getitem__, key="kept_run", width=220))
+        st.text_input(
+            "Name", max_chars=80, width=220, **bound("run_name", run.name, partial(project.rename_run, run.id))
+        )
+        _actions(project, run)
+    show_tree(run.inputs.hierarchy, key="kept_tree")
+
+
+def _actions(project: Project, run: Run) -> None:
+    st.button(
+        "Show on the other pages",
+        key="show_run",
+        on_click=guarded(partial(project.show, run.id)),
+        disabled=run.id == project.state.shown,
+        icon=":material/visibility:",
+    )
+    st.button(
+        "Restore",
+        key="restore_run",
+        on_click=guarded(partial(_restore, project, run)),
+        disabled=not {"data", "tree"} & set(project.changes_since(run)),
+        icon=":material/history:",
+        help="Shows this run, and puts its hierarchy back in the editor. Undo, on the Hierarchy page, takes that back.",
+    )
+    with st.popover("Delete", icon=":material/delete:", key=f"delete_{run.id}"):
+        text.sentence(f"Delete “{run.name}” for good?")
+        st.button("Delete it", key="delete_run", type="primary", on_click=guarded(partial(project.delete_run, run.id)))
+
+
+def _restore(project: Project, run: Run) -> None:
+    Edits(project).replace(run.hierarchy_text)  # So that the text which it replaces is not lost.
+    project.restore_run(run.id)
+
+
+def _row(project: Project, run: Run, label: str) -> dict[str, Any]:
+    tree, quality = run.inputs.hierarchy, _quality(run.parts["model"], project)
+    groups = style.count(len(tree.groups) - 1, "group") if len(tree.groups) > 1 else "no groups"
+    error = quality and f"{error_text(quality['task'], quality['error'])} ({error_name(quality['task']).lower()})"
+    return {
+        "Run": label,
+        "Shown": "Yes" if run.id == project.state.shown else "",
+        "Hierarchy": f"{style.count(len(tree.criteria), 'criterion', 'criteria')}, {groups}",
+        "Held-out error": error or "–",
+        "Settings": "Stated, not learned" if run.stated else _settings(run),
+        "Seed": "–" if run.stated or run.seed is None else str(run.seed),
+        "Made": f"{datetime.fromisoformat(run.created).astimezone():%d %b %Y, %H:%M}",
+    }
+
+
+@st.cache_data(max_entries=400, show_spinner=False)
+def _quality(part: str, _project: Project) -> dict[str, Any] | None:
+    return _project.read(part)["quality"]
+
+
+def _settings(run: Run) -> str:
+    words = [
+        "Adam" * (run.settings.get("optimizer") == "adam"),
+        "straight utilities" * (run.settings.get("utilities") == "linear"),
+        *(f"{label} {run.settings[name]:g}" for name, label in _SETTINGS.items() if run.settings.get(name)),
+        "stopped early" * run.stopped,
+    ]
+    joined = ", ".join(filter(None, words)) or "default"
+    return joined[0].upper() + joined[1:]

@@ -1,0 +1,124 @@
+"""Things to learn from when the table has no target: pairs, a survey's choices, or a few ratings."""
+
+import pandas as pd
+import streamlit as st
+
+from hci_core.present.style import count
+from hci_core.projects import evidence, roles, runs
+from hci_core.projects.project import Project
+from hci_core.tables.text import listed
+from pages.common import text
+from pages.common.controls import bound, guarded
+from pages.common.navigation import go_to
+
+_MOST_TO_RATE = 1000
+_USUAL_CLASSES = ("poor", "fair", "good")
+
+
+def show_survey(project: Project) -> None:
+    layout = project.data.possible_survey
+    if layout is None:
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xsmall"):
+            unfold = bound("survey", bool(project.state.survey), lambda on: project.set_survey(layout if on else None))
+            st.toggle("Each row is a choice from a survey", **unfold)
+            text.caption(
+                f"Options {listed(layout.options)} are described by {listed(list(layout.attributes))}, and "
+                f"“{layout.choice}” says which was taken. Each option becomes an alternative."
+            )
+        if project.state.survey and not project.draft_error:
+            tree = project.hierarchy
+            st.selectbox(
+                "Who chose",
+                ["", *(name for name in project.data.columns if name not in (tree.id, *layout.attributes))],
+                format_func=lambda name: name or "Not recorded",
+                help="One person's choices then stay together when some are held out to test the model.",
+                width=240,
+                **bound("split_by", tree.split_by or "", lambda name: roles.choose_split(project, name or None)),
+            )
+
+
+def show_pairs(project: Project) -> None:
+    def take() -> None:
+        if file := st.session_state["pairs_file"]:
+            project.set_pairs(file.name, file.getvalue())
+
+    if project.state.pairs is None:
+        label = "A table with two columns of names, “better” and “worse”: one comparison in each row"
+        st.file_uploader(label, key="pairs_file", on_change=guarded(take))
+        text.caption(f"Name the alternatives as this project does: {listed(project.names.head(2).tolist())}, say.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with text.refusals():
+            pairs, ties = evidence.listed_pairs(project.folder, project.inputs)
+            also = f" and {count(len(ties), 'tie')}" if ties else ""
+            text.notice(f"{project.state.pairs.name} gives {count(len(pairs), 'pair')}{also}.", "success")
+        st.button("Remove", key="remove_pairs", on_click=guarded(project.remove_pairs))
+        _train_on(project, "pairs")
+
+
+def _train_on(project: Project, source: str) -> None:
+    if st.button(f"Train on these {source}", key=f"train_on_{source}", icon=":material/play_arrow:"):
+        project.learn_from(source)
+        with st.spinner("Starting…"):
+            runs.start_training(project)
+        go_to("train")
+
+
+def show_ratings(project: Project) -> None:
+    said = project.opinions
+    ratings = dict(said.ratings)
+
+    def set_classes(classes: str) -> None:
+        project.set_ratings(ratings, levels=[name.strip() for name in classes.split(",") if name.strip()])
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.radio(
+            "Rate the ones you know, and the model scores the rest",
+            [False, True],
+            format_func=lambda classes: "With classes" if classes else "With scores (higher is better)",
+            horizontal=True,
+            disabled=bool(ratings),
+            **bound("rate_with", bool(said.levels), lambda on: project.set_ratings({}, levels=_USUAL_CLASSES * on)),
+        )
+        if said.levels:
+            st.text_input("Classes, from worst to best", **bound("rating_classes", ", ".join(said.levels), set_classes))
+        if ratings:
+            clear = guarded(lambda: project.set_ratings({}, levels=said.levels))
+            st.button(f"Clear {count(len(ratings), 'rating')}", key="clear_ratings", on_click=clear)
+            _train_on(project, "ratings")
+    _rating_grid(project)
+
+
+def _rating_grid(project: Project) -> None:
+    said, table = project.opinions, project.table
+    rows = table.index[:: -(-len(table) // _MOST_TO_RATE)]
+    criteria = [name for name in project.hierarchy.criteria if name in table.columns]
+    grid = table.loc[rows, criteria].add_prefix("value of ")  # So that no column of the user's is called "rating".
+    grid.insert(0, "name", project.names.loc[rows])
+    grid.insert(0, "rating", pd.Series(dict(said.ratings), dtype="str" if said.levels else float))
+
+    def save() -> None:
+        edits = st.session_state["ratings"]["edited_rows"]
+        merged = dict(project.opinions.ratings) | {rows[int(at)]: edit.get("rating") for at, edit in edits.items()}
+        project.set_ratings({row: x for row, x in merged.items() if x not in (None, "")}, levels=said.levels)
+        project.learn_from("ratings")
+
+    config = st.column_config
+    rating = (
+        config.SelectboxColumn("Your rating", options=said.levels)
+        if said.levels
+        else config.NumberColumn("Your rating")
+    )
+    st.data_editor(
+        grid,
+        hide_index=True,
+        placeholder="",
+        disabled=list(grid.columns[1:]),
+        column_config={"rating": rating, "name": "Alternative", **{f"value of {name}": name for name in criteria}},
+        key="ratings",
+        on_change=guarded(save),
+    )
+    if len(rows) < len(table):
+        text.caption(f"{len(rows):,} rows from across the table are offered.")

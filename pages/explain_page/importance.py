@@ -1,0 +1,42 @@
+"""What if one group or criterion mattered more?"""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from hci_core.explain.sensitivity import Sensitivity, adjustable
+from hci_core.present import standings
+from pages.common.charts import chart
+from pages.common.text import caption, sentence
+from pages.explain_page.focus import Focus, show_ranking
+
+
+def show(focus: Focus, tools: DeltaGenerator) -> None:
+    nodes, label = adjustable(focus.hierarchy), focus.hierarchy.label
+    if not nodes:
+        sentence("There is only one criterion, so it has all the importance.", lead=True)
+        return
+    with tools:
+        start = nodes.index(focus.node) if focus.node in nodes else 0
+        node = st.selectbox(
+            "Group or criterion",
+            nodes,
+            start,
+            format_func=lambda name: f"Importance of {label(name)}",
+            key="weighed",
+            label_visibility="collapsed",
+            width=340,
+        )
+    with st.container(), st.spinner("Moving the importance…"):
+        sensitivity = focus.opened.cached(("sensitivity", node), lambda: Sensitivity(focus.ranking, node))
+        leads = focus.opened.cached(("leads", node), sensitivity.leads)
+    sentence(standings.leaders_sentence(sensitivity, leads), lead=True)
+    left, right = st.columns([7, 5], gap="large")
+    with right:
+        now = round(100 * sensitivity.share)
+        key = f"share_{focus.opened.id}_{nodes.index(node)}"
+        percent = st.slider("Try an importance", 0, 100, now, format="%d%%", key=key)
+        share = sensitivity.share if percent == now else percent / 100
+        show_ranking(standings.leaders_table(sensitivity, share, focus.position), key="leaders")
+        caption("The rest of the group shares what is left, in the same proportions. The model itself is not changed.")
+    with left:
+        chart(standings.leaders_chart(sensitivity, leads, focus.position, share), key="leaders_chart")

@@ -1,0 +1,89 @@
+"""Why this score, and why this one rather than another?"""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from hci_core.estimators.base import REFERENCES
+from hci_core.explain.breakdown import POINTS, Breakdown, Units, breakdown
+from hci_core.present import alternative as words
+from hci_core.present import style
+from hci_core.present.standings import ranking_table
+from hci_core.projects.comparing import stability_of
+from pages.common.stability import offer_stability
+from pages.common.text import bullets, caption, literal, sentence
+from pages.explain_page import drill
+from pages.explain_page.focus import Focus, show_ranking
+
+_SHORT_LIST = 12  # A ranking no longer than this is shown whole, under the tree.
+
+
+def score(focus: Focus, tools: DeltaGenerator) -> None:
+    with tools:
+        against = st.selectbox(
+            "Compared with",
+            REFERENCES,
+            format_func=lambda name: f"Against {words.reference_name(focus.model, name).lower()}",
+            key="against",
+            persist_state="session",
+            label_visibility="collapsed",
+            width=210,
+        )
+        units = _units(focus)
+    explained = breakdown(focus.alternative, against)
+    with answer(focus, explained, units):
+        if stability := stability_of(focus.opened):
+            low, high = stability.ranks.iloc[focus.position]
+            caption(words.rank_range_sentence(low, high, stability.refits))
+        if 1 < len(order := focus.ranking.order) <= _SHORT_LIST:
+            table = ranking_table(focus.ranking, order)
+            show_ranking(
+                table, key=focus.key("short_list"), pick=lambda row: focus.choose(order[row]), rows=_SHORT_LIST
+            )
+
+
+def answer(focus: Focus, explained: Breakdown, units: Units = POINTS) -> DeltaGenerator:
+    """Returns the tree's column, for what else belongs under it."""
+    sentence(words.headline(explained), lead=True)
+    left, right = drill.sides()
+    with left:
+        drill.tree(focus, explained, units)
+    with right, st.container(gap="xsmall", key="in_sight"):
+        drill.detail(focus, explained, units)
+        if lists := words.strengths_and_weaknesses(explained, units):
+            with st.expander(" · ".join(lists), key="strengths"):
+                for heading, lines in lists.items():
+                    st.markdown(f"**{heading}**")
+                    bullets(lines)
+    return left
+
+
+def rival(focus: Focus, tools: DeltaGenerator) -> None:
+    if len(focus.ranking) < 2:
+        sentence("There is only one alternative, so there is none to set against it.", lead=True)
+        return
+    with tools:
+        st.markdown("against", width="content")
+        other = focus.rival("Rival")
+    explained = breakdown(focus.alternative, other)
+    sentence(words.headline(explained), lead=True)
+    left, right = drill.sides()
+    with right, st.container(gap="xsmall", key="in_sight"):
+        detail = st.container(gap="xsmall")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            units, rows = _units(focus), focus.ranking.table.iloc
+            if stability := offer_stability(focus.opened, "How often would it win?"):
+                wins = stability.beats(rows[focus.position], rows[other.position])
+                caption(words.wins_sentence(explained, wins, stability.refits))
+        with detail:
+            drill.detail(focus, explained, units)
+    with left:
+        drill.tree(focus, explained, units)
+
+
+def _units(focus: Focus) -> Units:
+    """Draw the switch from points to a regression's own units."""
+    if (own := Units.target(focus.model)) is None:
+        return POINTS
+    label = literal(f"In {style.shorten(own.unit, 16)}") if own.unit else "In target units"
+    help = "Read the contributions in the target's own units instead of points."
+    return own if st.toggle(label, key="in_units", persist_state="session", help=help) else POINTS

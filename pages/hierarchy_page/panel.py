@@ -1,0 +1,39 @@
+"""The panel beside the drawing: the guide, the YAML and the controls, one at a time."""
+
+import streamlit as st
+
+from hci_core.errors import InputError
+from pages.common.text import notice
+from pages.hierarchy_page.criterion import criterion_controls
+from pages.hierarchy_page.editor import editor
+from pages.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, TAB, YAML_TAB, Edits
+from pages.hierarchy_page.group import group_controls
+from pages.hierarchy_page.guide import guide
+
+
+def panel(edits: Edits, error: InputError | None) -> str:
+    """Returns the open tab. The guide is there without a target, and opens first with nothing at all to learn from."""
+    parts = {YAML_TAB: lambda: editor(edits, error), CONTROLS_TAB: lambda: _controls(edits)}
+    if edits.hierarchy.target.column is None:
+        parts[GUIDE_TAB] = lambda: guide(edits)
+    if st.session_state.get(TAB) not in parts:
+        st.session_state[TAB] = GUIDE_TAB if edits.project.inputs.source == "stated" and not error else YAML_TAB
+    for name, tab in zip(parts, st.tabs(list(parts), key=TAB, on_change="rerun"), strict=True):
+        if not tab.open:
+            continue
+        with tab:
+            if error and name != YAML_TAB:
+                notice("These controls edit the YAML, so its error must be corrected first.")
+            else:
+                parts[name]()
+    return st.session_state[TAB]
+
+
+def _controls(edits: Edits) -> None:
+    hierarchy, name = edits.hierarchy, edits.selected
+    bound = edits.bind("node", name, name, edits.select)
+    st.selectbox("Group or criterion", hierarchy.nodes, format_func=edits.label, label_visibility="collapsed", **bound)
+    if name in hierarchy.groups:
+        group_controls(edits, name)
+    else:
+        criterion_controls(edits, name)

@@ -1,0 +1,140 @@
+"""The body of the Model page."""
+
+from functools import partial
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from hci_core.analysis.stability import Stability
+from hci_core.hierarchy import Task
+from hci_core.present import curves, groups, importances, quality
+from hci_core.projects import shapes
+from hci_core.projects.comparing import stability_of
+from hci_core.projects.runs import OpenRun
+from pages.common import text
+from pages.common.charts import chart
+from pages.common.checkup import show_checkup
+from pages.common.controls import guarded
+from pages.common.navigation import link
+from pages.common.stability import offer_stability
+from pages.common.tree import show_tree
+
+_NODE = "node"  # In the URL.
+_COLUMNS, _CURVES_A_PAGE = 3, 9
+_MOST_CHECKED_UNASKED = 15  # Criteria. With more, the check-up holds up clicks for seconds.
+
+
+def show(shown: OpenRun) -> None:
+    model, stability = shown.model, stability_of(shown)
+    warnings = quality.quality_warnings(model)
+    _headline(shown, warnings[:1])
+    _tree_and_detail(shown, stability)
+    with st.container():
+        _chosen_shapes(shown)
+    text.heading("How far to trust it")
+    text.sentence(quality.quality_sentence(model))
+    trust = st.container()
+    every_curve, side_by_side = st.tabs(["Every curve", "Importances side by side"], key="overview", on_change="rerun")
+    with every_curve:
+        if every_curve.open:
+            _every_curve(shown, stability)
+    with side_by_side:
+        if side_by_side.open:
+            chart(importances.importance_figure(model, _effects(shown), stability), key="importances")
+    with trust:  # Last, as the check-up takes a few fits.
+        for warning in warnings[1:]:
+            text.notice(warning, "warning")
+        if len(model.scales_) <= _MOST_CHECKED_UNASKED or st.toggle("Check the tree against the data", key="checkup"):
+            show_checkup(shown)
+
+
+def _headline(shown: OpenRun, gravest: list[str]) -> None:
+    """The gravest warning stands here, since it may undo all that follows."""
+    lead, side = st.columns([3, 1], vertical_alignment="center")
+    with side, st.container(horizontal_alignment="right"):
+        if shown.model.kind == Task.STATED:
+            st.badge("Stated, not learned", icon=":material/edit_note:", color="orange", help=quality.STATED)
+        offer_stability(shown)
+    with lead:
+        text.sentence(importances.headline(shown.model), lead=True)
+        for warning in gravest:
+            text.notice(warning, "warning")
+        with st.spinner("Working out each criterion's effect…"):
+            _effects(shown)
+
+
+def _effects(shown: OpenRun) -> pd.Series:
+    return shown.cached("mean effects", lambda: importances.mean_effects(shown.model, shown.table))
+
+
+@st.fragment
+def _tree_and_detail(shown: OpenRun, stability: Stability | None) -> None:
+    model, hierarchy = shown.model, shown.model.hierarchy_
+    node = st.query_params.get(_NODE, "")
+    node = node if node in hierarchy.nodes else hierarchy.root
+    tree, detail = st.columns([3, 2], gap="medium")
+    with tree:
+        cards = importances.importance_cards(model, _effects(shown), stability)
+        show_tree(
+            hierarchy, cards, key="model_tree", selected=node, on_select=partial(st.query_params.__setitem__, _NODE)
+        )
+        text.caption(f"{importances.tree_caption(shown.table, stability)} Click a card to look inside.")
+    with detail, st.container(key="model_detail"):
+        text.heading(hierarchy.label(node))
+        if node in hierarchy.groups:
+            chart(groups.matrix_figure(model, node, stability), key="matrix")
+            text.sentence(" ".join(groups.group_sentences(model, node, stability)))
+            text.caption(groups.matrix_caption(model, node, stability))
+        else:
+            _curve(shown, node, stability, _curve_figure(shown, node, stability, 290), key="curve")
+            text.caption(curves.curve_caption(stability is not None))
+
+
+def _curve_figure(shown: OpenRun, name: str, stability: Stability | None, height: int) -> go.Figure:
+    band = stability.band(name) if stability else None
+    return curves.curve_figure(shown.model, name, shown.table, band=band, height=height)
+
+
+def _curve(shown: OpenRun, name: str, stability: Stability | None, figure: go.Figure, *, key: str) -> None:
+    chart(figure, key=key)
+    text.sentence(" ".join(importances.criterion_sentences(shown.model, name, _effects(shown), stability)))
+
+
+@st.fragment
+def _every_curve(shown: OpenRun, stability: Stability | None) -> None:
+    """The most important first, a page at a time."""
+    names, start = importances.by_importance(shown.model), 0
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.caption(curves.curve_caption(stability is not None))
+        if len(names) > _CURVES_A_PAGE:
+            start = _CURVES_A_PAGE * (st.pagination(-(-len(names) // _CURVES_A_PAGE), key=f"curves_{shown.id}") - 1)
+    names = names[start : start + _CURVES_A_PAGE]
+    figures = shown.cached(
+        ("curves", start, bool(stability)), lambda: [_curve_figure(shown, name, stability, 230) for name in names]
+    )
+    for place, name in enumerate(names):
+        if place % _COLUMNS == 0:
+            columns = st.columns(_COLUMNS, gap="medium")
+        with columns[place % _COLUMNS]:
+            _curve(shown, name, stability, figures[place], key=f"curve_{place}")
+
+
+def _chosen_shapes(shown: OpenRun) -> None:
+    project, chosen = shown.project, importances.chosen_shapes(shown.model)
+    if st.session_state.pop("shapes_written", False):
+        text.notice("The shapes are now stated in the hierarchy, so later training keeps them.", "success")
+        link("hierarchy", "See the hierarchy")
+    if not chosen:
+        return
+
+    def write() -> None:
+        shapes.state_shapes(project, shown.run, chosen)
+        st.session_state["shapes_written"] = True
+
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        text.sentence(importances.shapes_sentence(shown.model))
+        if shapes.unwritten(project, chosen):
+            st.button(
+                "Write them into the hierarchy", key="write_shapes", icon=":material/edit:", on_click=guarded(write)
+            )

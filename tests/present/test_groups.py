@@ -1,0 +1,64 @@
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hci_core import Hierarchy, stated_model
+from hci_core.analysis.stability import Stability, bootstrap
+from hci_core.present.groups import MOST_DRAWN, group_sentences, matrix_caption, matrix_figure
+from tests.present.specimens import cube, specimen
+
+TRIPLES = {
+    "all three together": lambda a, b, c: np.min([a, b, c], axis=0),
+    "any one will do": lambda a, b, c: np.max([a, b, c], axis=0),
+    "the third adds little": lambda a, b, c: np.median([a, b, c], axis=0),
+}
+
+
+@cache
+def fitted(words, aggregator):
+    study = cube(TRIPLES[words], f"target: {{column: y}}\ngroups: {{Top: {{aggregator: {aggregator}}}}}")
+    return study, study.fit(utilities="linear", n_starts=1)
+
+
+def test_stated_weights_and_strengths_come_back_in_words_and_in_the_matrix():
+    model = specimen("stated")[1].model
+    assert group_sentences(model, "Top") == [
+        "Within Top: a matters most (50%), then b (30%) and c (20%).",
+        "a and b are both needed: a low score on one largely cancels the other (+0.40).",
+        "Of b and c, either will do: a good score on one partly makes up for the other (−0.10).",
+    ]
+    cells = ["<b>50%</b>", "+0.40", "0", "+0.40", "<b>30%</b>", "−0.10", "0", "−0.10", "<b>20%</b>"]
+    assert list(matrix_figure(model, "Top").data[-1].text) == cells
+
+
+@pytest.mark.parametrize("aggregator", ["3-additive", "general"])
+@pytest.mark.parametrize("words", TRIPLES)
+def test_a_three_way_effect_is_told_for_what_it_is(words, aggregator):
+    assert words in group_sentences(fitted(words, aggregator)[1], "Top")[1]
+
+
+def test_an_interaction_is_told_only_where_refits_bear_it_out():
+    study, model = fitted("all three together", "3-additive")
+    firm = bootstrap(study, model, 10, n_jobs=1)
+    assert group_sentences(model, "Top", firm) == group_sentences(model, "Top")
+
+    opposite = fitted("the third adds little", "3-additive")[1].to_dict()["groups"]
+    wide = {"Top": [np.full((3, 3), -0.1).tolist(), np.ones((3, 3)).tolist()]}
+    shaky = Stability(
+        model, firm.record | {"interactions": wide, "networks": [*firm.record["networks"], *[opposite] * 3]}
+    )
+    assert group_sentences(model, "Top", shaky)[1:] == ["The refits do not agree on any interaction here."]
+    assert matrix_figure(model, "Top", shaky).data[-1].text[1].startswith("(+0.")
+
+
+def test_a_large_group_draws_the_children_that_count_and_says_so():
+    names = [f"x{number}" for number in range(40)]
+    text = f"tree: {{Top: {names}}}\ngroups: {{Top: {{synergy: [[x31, x39, 0.05]]}}}}\ncriteria:\n"
+    hierarchy = Hierarchy.from_yaml(text + "".join(f"  {name}: {{shape: increasing}}\n" for name in names))
+    model = stated_model(hierarchy, pd.DataFrame(np.eye(40), columns=names))
+    drawn = [tick.split()[0] for tick in matrix_figure(model, "Top").layout.yaxis.ticktext]
+    assert len(drawn) == MOST_DRAWN
+    assert {"x31", "x39"} <= set(drawn)
+    assert "of 40" in matrix_caption(model, "Top")
