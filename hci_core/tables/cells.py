@@ -15,11 +15,12 @@ from hci_core.errors import DataError, DataWarning
 from hci_core.tables.dates import Dates, days_since_1970, is_date, parse_dates
 from hci_core.tables.marks import EMPTY_AMONG_NUMBERS
 from hci_core.tables.numbers import Numbers, exact_text, is_number, matches, parse_numbers, unit_key
-from hci_core.tables.scales import familiar_order
+from hci_core.tables.orders import familiar_order
 from hci_core.tables.text import cell_text, distinct, quoted, text_key
 
-_STRAY_SHARE = 0.1
-_SAMPLE = 200
+_STRAY_SHARE = 0.1  # Of a numeric column's cells that may be words. More forgives more slips, but empties real levels.
+_SAMPLE = 200  # Cells tried before a whole column is parsed. More is surer and slower.
+_MOST_STEPS = 20  # Distinct cells that may be ordered levels. More takes longer, and keeps more numbers as text.
 _CODE = r"^(0[0-9]{2,}|[0-9]{17,})$"  # Postcodes and serial numbers, which lose digits as numbers.
 
 
@@ -99,9 +100,11 @@ class Cells:
 
     @cached_property
     def are_steps(self) -> bool:
-        """Whether the cells are a scale such as 2, 4, "5 or more", where the word is a level and no slip."""
+        """Whether the cells are ordered levels such as 2, 4, "5 or more", where the word is a level and no slip."""
         words = self.texts.filter(self.filled)
-        return len(words) <= 20 and familiar_order(sorted({text_key(w) for w in words.to_pylist()})) is not None
+        return (
+            len(words) <= _MOST_STEPS and familiar_order(sorted({text_key(w) for w in words.to_pylist()})) is not None
+        )
 
     @cached_property
     def kind(self) -> str:

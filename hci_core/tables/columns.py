@@ -15,6 +15,7 @@ from hci_core.tables.text import listed, quoted, text_key
 
 Format = dict[str, Any]
 _BAND = r"^[0-9][0-9.,]* ?(-|–|to) ?[0-9]"
+_MOST_ANSWERS = 20  # Spellings of yes and no in one column. More only costs time on columns of names.
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -89,7 +90,7 @@ class Converter:
         self._check_unit(column, unit, values)
         bands = cells.bands and (good & matches(cells.texts, _BAND))
         if np.any(bands):
-            self._tell(column, "has bands, each of which was read as its middle.", "types")
+            self._note(column, "has bands, each of which was read as its middle.", "types")
         rows = values[cells.codes]
         whole = bool(np.all(np.abs(rows) < 2**53) and np.all(rows == np.round(rows)))
         format = {"decimal": decimal, "unit": unit, "bands": bool(np.any(bands))}
@@ -128,7 +129,7 @@ class Converter:
         elif unit == "%" and column.before and not before:
             self._warn(column, "has percent signs that it lacked in training. 25% was read as 25, not as 0.25.")
         elif unit:
-            self._tell(column, f"is in {unit}; the figures were kept as written.", "types")
+            self._note(column, f"is in {unit}; the figures were kept as written.", "types")
 
     def _dates(self, column: Column) -> tuple[np.ndarray, Format]:
         cells, dates = column.cells, column.cells.dates
@@ -156,16 +157,16 @@ class Converter:
         none = marked & cells.among({"none"} - cells.marks)
         if none.any():
             self._warn(column, f"has {self._where(cells, none)}. That was read as empty; if it means 0, write 0.")
-        self._tell_marks(column, marked & ~none)
+        self._note_marks(column, marked & ~none)
         if not cells.filled.any():
-            self._tell(column, "is empty.")
+            self._note(column, "is empty.")
 
-    def _tell_marks(self, column: Column, marked: np.ndarray) -> None:
+    def _note_marks(self, column: Column, marked: np.ndarray) -> None:
         if marked.any():
             marks = listed([quoted(text) for text in dict.fromkeys(column.cells.texts.filter(marked).to_pylist())])
             count = column.cells.counts[marked].sum()
             cells = "1 cell" if count == 1 else f"{count:,} cells"
-            self._tell(column, f"has {marks} in {cells}, read as empty.", "empty_marks")
+            self._note(column, f"has {marks} in {cells}, read as empty.", "empty_marks")
 
     def _text(self, column: Column) -> tuple[Any, Format]:
         cells = column.cells
@@ -174,7 +175,9 @@ class Converter:
         present = dict.fromkeys(keys).keys()
         marks = {""} | (cells.marks or empty_among_words(present) - set(column.before.get("levels", ())))
         levels = [key for key in present if key not in marks]
-        answers = yes_or_no(levels, expected=column.before.get("yes_no") is True) if len(levels) < 20 else None
+        answers = (
+            yes_or_no(levels, expected=column.before.get("yes_no") is True) if len(levels) < _MOST_ANSWERS else None
+        )
         commonest = np.argsort(-cells.counts, kind="stable").tolist()
         spelling: dict[str, str | None] = {keys[cell]: texts[cell] for cell in reversed(commonest)}
         if not answers and {"n", "no"} <= {text.lower() for text in texts}:
@@ -187,8 +190,8 @@ class Converter:
             f"{quoted(old)} as {quoted(new)}" for old, new in zip(texts, shown, strict=True) if new and old != new
         ]
         if changed:
-            self._tell(column, f"was made uniform by reading {listed(list(dict.fromkeys(changed)), most=4)}.")
-        self._tell_marks(column, np.array([bool(old) and not new for old, new in zip(texts, shown, strict=True)]))
+            self._note(column, f"was made uniform by reading {listed(list(dict.fromkeys(changed)), most=4)}.")
+        self._note_marks(column, np.array([bool(old) and not new for old, new in zip(texts, shown, strict=True)]))
         if not column.asked and not column.before:
             self._explain_text(column)
         kept = sorted({"na", "-", "--", "---"}.intersection(levels))
@@ -206,7 +209,7 @@ class Converter:
             shown = f"mixes numbers with bands such as {self._where(cells, bands, 1)}, so it was kept as text"
             self._warn(column, f"{shown}. Set its type to number to read each band as its middle.", "types")
         elif cells.are_codes:
-            self._tell(column, "holds codes whose digits a number would lose, so it was kept as text.", "types")
+            self._note(column, "holds codes whose digits a number would lose, so it was kept as text.", "types")
         elif cells.looks_numeric and (cells.filled & ~cells.unit[1]).any():
             others = cells.filled & ~cells.unit[1]
             what = "different units" if cells.numbers.found[others].all() else "numbers with other text"
@@ -220,9 +223,11 @@ class Converter:
         """The first few of these cells, each with its row."""
         rows = np.flatnonzero(which[cells.codes])
         places = [f"{quoted(cells.text(cells.codes[row]))} in {self.place} {cells.index[row]}" for row in rows[:most]]
-        return listed(places + [f"{len(rows) - most:,} more"] * (len(rows) > most > 1))
+        if len(rows) > most > 1:
+            places.append(f"{len(rows) - most:,} more")
+        return listed(places)
 
-    def _tell(self, column: Column, text: str, option: str | None = None) -> None:
+    def _note(self, column: Column, text: str, option: str | None = None) -> None:
         self.notes.append(Note(f"{quoted(column.name)} {text}", option=option))
 
     def _warn(self, column: Column, text: str, option: str | None = None) -> None:

@@ -16,7 +16,11 @@ from hci_core.errors import DataError
 from hci_core.tables.limits import MAX_COLUMNS, check_shape
 from hci_core.tables.numbers import is_number, matches
 
-_CHUNK_CELLS = 50_000
+_CHUNK_CELLS = 50_000  # Held as Python strings at a time. More is a little faster, and takes more memory.
+_SAMPLE_CHARACTERS = 100_000  # From which the separator is guessed, as are the rows below. More is surer and slower.
+_SAMPLE_ROWS = 200
+_POOR_FIT = 0.5  # Below it, spaces are tried. More would part names at their spaces more often.
+_NEAR_FIT = 0.9  # Of the best fit, which counts as a tie. Less favours tab and semicolon more over the comma.
 _LONGEST_LINE = 2_000_000
 
 
@@ -32,17 +36,17 @@ def declared_separator(text: str) -> str | None:
 
 def guess_separator(text: str) -> str:
     """The separator that parts most rows into the same number of cells. A comma loses ties: it is also a decimal."""
-    sample = text[:100_000]
+    sample = text[:_SAMPLE_CHARACTERS]
     fits = {separator: _fit(sample, separator) for separator in "\t;|,"}
     best = max(fits.values())
-    if best < 0.5:
+    if best < _POOR_FIT:
         rows = _sample_rows(sample, " ")
-        if _fit(sample, " ") > 0.9 and sum(map(is_number, rows[-1])) >= max(len(rows[-1]) - 1, 2):
+        if _fit(sample, " ") > _NEAR_FIT and sum(map(is_number, rows[-1])) >= max(len(rows[-1]) - 1, 2):
             return " "
-    lines = sample.splitlines()[:200]
+    lines = sample.splitlines()[:_SAMPLE_ROWS]
     if lines[1:] and "," not in lines[0] and all(is_number(line) for line in lines[1:] if line):
         return "\t"  # One column of numbers, whose commas are their own.
-    return next(separator for separator, fit in fits.items() if fit >= 0.9 * best) if best else ","
+    return next(separator for separator, fit in fits.items() if fit >= _NEAR_FIT * best) if best else ","
 
 
 def _fit(sample: str, separator: str) -> float:
@@ -60,7 +64,7 @@ def _fit(sample: str, separator: str) -> float:
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
     try:
         rows = (row for row in _reader(sample, separator, strict=False) if any(row))
-        return list(islice(rows, 200))
+        return list(islice(rows, _SAMPLE_ROWS))
     except csv.Error:
         return []
 
@@ -96,7 +100,7 @@ def _unquoted_rows(text: str, separator: str) -> pa.Array | None:
     """The rows of a text that has no quotation marks, which Arrow parts several times faster than `csv`."""
     if '"' in text or separator == " ":
         return None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
     check_shape(text.count("\n"), 1)
     lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
     width = pc.max(pc.count_substring(lines, separator)).as_py() + 1

@@ -10,7 +10,9 @@ from hci_core.tables.headings import direction, is_unit, is_value, is_word, row_
 from hci_core.tables.numbers import is_number
 from hci_core.tables.text import cell_text
 
-_EDGE = 60  # Rows at each end in which headings and footnotes are looked for.
+_EDGE = 60  # Rows at each end in which headings and footnotes are looked for. More finds longer ones, and is slower.
+_TYPED_ROWS = 30  # The last rows, by which a column counts as numeric. More is surer, but may reach into the headings.
+_NOTE_ROWS = 8  # The longest block of footnotes. More risks the short rows of a sparse table.
 _FOOTNOTE = re.compile(r"[*†#©(\[`]|(?:sources?|notes?|quelle|n\.?b|generated|exported|printed|end of|page)\b", re.I)
 _RULE = re.compile(r"[=_`]{3,}|:?[-–—]+:?")
 
@@ -38,7 +40,7 @@ class Grid:
 
     def _numeric_columns(self) -> list[int]:
         wide = [row for number, row in self.rows.items() if not self.is_caption(number)]
-        body = [row for row in wide if any(map(is_value, row))][-30:]
+        body = [row for row in wide if any(map(is_value, row))][-_TYPED_ROWS:]
         tallies = [(sum(map(is_value, column)), sum(map(is_word, column))) for column in zip(*body, strict=True)]
         return [n for n, (values, words) in enumerate(tallies) if values and values >= words]
 
@@ -76,7 +78,7 @@ class Grid:
         row, start = self.rows[number], self.start(number)
         if not is_word(start) or (self.counts[number] >= self.width and not self.lacks_values(row)):
             return False
-        tail = [n for n in self.bottom[-8:] if (self.counts.loc[n:] < self.width).all()]
+        tail = [n for n in self.bottom[-_NOTE_ROWS:] if (self.counts.loc[n:] < self.width).all()]
         apart = any(n - 1 not in self.rows for n in tail if n <= number)
         if self.is_caption(number):
             prose = self.width > 2 or (start.count(" ") > 3 and start.endswith("."))

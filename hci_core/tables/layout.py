@@ -16,6 +16,8 @@ from hci_core.tables.options import ReadOptions
 from hci_core.tables.orientation import guess_header, is_on_its_side, joined_names, turned
 from hci_core.tables.text import cell_text, listed, quoted, text_key
 
+_TOTAL_TOLERANCE = 0.005  # Between a total and the true figure. More forgives rounding, but trusts chance matches.
+_SHARE_TOLERANCE = 0.02  # Between the sum of weights and 1. More forgives rounding, but takes other rows for weights.
 _ROLES = {
     "weights": "holds weights",
     "directions": "holds directions",
@@ -61,7 +63,7 @@ def without_skipped(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
 
 
 class _Finder:
-    """Peels the rows that are no data off both ends of a grid. `roles` says what each of them is."""
+    """Marks the rows that are no data at both ends of a grid. `roles` says what each of them is."""
 
     def __init__(self, grid: Grid, options: ReadOptions, notes: list[Note], *, transposed: bool) -> None:
         self.grid, self.options, self.notes, self.transposed = grid, options, notes, transposed
@@ -74,10 +76,10 @@ class _Finder:
         self.roles: dict[int, str] = {}
 
     def layout(self) -> Layout:
-        self._peel_above_header()
-        self._peel_below_header()
-        self._peel_bottom()
-        self._peel_repeated_headers()
+        self._mark_above_header()
+        self._mark_below_header()
+        self._mark_bottom()
+        self._mark_repeated_headers()
         self.roles = {n: role for n, role in sorted(self.roles.items()) if n not in self.options.keep_rows}
         totals = [number for number, role in self.roles.items() if role == "totals"]
         if len(totals) == 1 and self.grid.start(totals[0]) in ("Max", "Min") and not self._sums_up(totals[0]):
@@ -96,13 +98,13 @@ class _Finder:
     def _body(self) -> pd.DataFrame:
         return self.grid.cells.drop(index=[self.header, *self.roles], errors="ignore")
 
-    def _peel_above_header(self) -> None:
+    def _mark_above_header(self) -> None:
         for number in self.grid.cells.loc[: self.header - 1].index.tolist():
             row = self.grid.rows.get(number)
             weights = row and number == self.header - 1 and _add_up_to_one(row)
             self.roles[number] = "weights" if weights else (row and self.grid.role(row)) or "title"
 
-    def _peel_below_header(self) -> None:
+    def _mark_below_header(self) -> None:
         for number in [n for n in self.grid.top if n > self.header][:-1]:
             row = self.grid.rows[number]
             role = self.grid.role(row)
@@ -123,7 +125,7 @@ class _Finder:
         enough = words > 1 or (words == 1 and not all(row + self.names))
         return enough and self.grid.lacks_values(row) and row != self.names
 
-    def _peel_bottom(self) -> None:
+    def _mark_bottom(self) -> None:
         below = [number for number in self.grid.bottom if number > self.header and number not in self.roles]
         for number in reversed(below[1:]):
             role = self.grid.role(self.grid.rows[number]) or ("footnote" if self.grid.is_footnote(number) else None)
@@ -131,7 +133,7 @@ class _Finder:
                 break
             self.roles[number] = role
 
-    def _peel_repeated_headers(self) -> None:
+    def _mark_repeated_headers(self) -> None:
         """Headers come along when files are joined."""
         if self.header:
             rest = self.grid.cells.loc[self.header + 1 :]
@@ -199,7 +201,7 @@ class _Finder:
             values = pd.Series(cells.numbers.values("," if cells.numbers.marks == {","} else ".")[cells.codes])
             with np.errstate(all="ignore"):
                 figures = values.agg(["sum", "mean", "median", "min", "max", "std", "count"]).to_numpy()
-                if not np.isclose(figures[:, None], parse_number(row[position])[:2], rtol=0.005).any():
+                if not np.isclose(figures[:, None], parse_number(row[position])[:2], rtol=_TOTAL_TOLERANCE).any():
                     return False
         return True
 
@@ -233,4 +235,4 @@ class _Finder:
 def _add_up_to_one(row: list[str]) -> bool:
     """Whether a row holds shares of 1 or of 100, as weights do."""
     shares = [small_number(cell) for cell in row if cell]
-    return len(shares) > 1 and any(abs(sum(shares) - whole) <= 0.02 * whole for whole in (1, 100))
+    return len(shares) > 1 and any(abs(sum(shares) - whole) <= _SHARE_TOLERANCE * whole for whole in (1, 100))

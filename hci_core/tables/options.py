@@ -7,6 +7,8 @@ from hci_core.errors import DataError, did_you_mean
 from hci_core.tables.text import quoted
 
 KINDS = ("number", "date", "text")
+EDITION = 2  # Of the reader's guesses. A change that gives some file other rows, columns or values needs a new one.
+ROW_OPTIONS = ("header_row", "skip_rows", "keep_rows")  # The options that hold row numbers.
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -26,12 +28,14 @@ class ReadOptions:
     day_first: bool | None = None
     types: dict[str, str] = field(default_factory=dict)
     formats: dict[str, dict[str, Any]] = field(default_factory=dict)  # another table's attrs["formats"]
+    edition: int | None = None  # of the guesses; None means the latest
 
     def __post_init__(self) -> None:
         for name in ("skip_rows", "keep_rows", "empty_marks"):
             value = getattr(self, name)
-            many = isinstance(value, list | tuple | set | range)
-            object.__setattr__(self, name, tuple(value) if many else () if value is None else (value,))
+            if not isinstance(value, list | tuple | set | range):
+                value = () if value is None else (value,)
+            object.__setattr__(self, name, tuple(value))
         for name in ("types", "formats"):
             object.__setattr__(self, name, getattr(self, name) or {})
         for name in ("sheet", "encoding", "separator", "decimal"):
@@ -53,6 +57,11 @@ class ReadOptions:
             ("header_row", self.header_row is None or is_row(self.header_row, 0), "a row number, or 0 for none"),
             ("transpose", self.transpose in (None, True, False), "True or False"),
             ("day_first", self.day_first in (None, True, False), "True or False"),
+            (
+                "edition",
+                self.edition is None or (is_row(self.edition) and self.edition <= EDITION),
+                f"a whole number up to {EDITION} (a later one needs a newer Choquet Lens)",
+            ),
             ("skip_rows", all(map(is_row, self.skip_rows)), "row numbers, counted from 1"),
             ("keep_rows", all(map(is_row, self.keep_rows)), "row numbers, counted from 1"),
             ("empty_marks", all(isinstance(mark, str) for mark in self.empty_marks), "a list of texts"),

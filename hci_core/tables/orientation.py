@@ -14,6 +14,7 @@ from hci_core.tables.numbers import parse_number
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.text import quoted, text_key
 
+_HEADER_CANDIDATES = 6  # Full rows among which the header is sought. More risks a row of words in the data.
 _CORNER = re.compile(r"criteri(?:a|on)|critères?|kriteri(?:um|en)|criterios?")
 
 
@@ -49,7 +50,9 @@ def guess_header(grid: Grid, options: ReadOptions, notes: list[Note], place: str
     """The number of the row that names the columns, or 0. `place` is what the file's rows are called."""
     wide = [number for number in grid.top if not grid.is_title(number)] or grid.top
     wordy = [
-        n for n in wide[:6] if grid.is_wordy(grid.rows[n]) and grid.role(grid.rows[n]) not in ("directions", "rule")
+        n
+        for n in wide[:_HEADER_CANDIDATES]
+        if grid.is_wordy(grid.rows[n]) and grid.role(grid.rows[n]) not in ("directions", "rule")
     ]
     if wordy and all(_may_precede(grid, number, wordy[0]) for number in wide if number < wordy[0]):
         return wordy[0]

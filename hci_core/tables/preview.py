@@ -10,7 +10,7 @@ import pandas as pd
 
 from hci_core.errors import DataError
 from hci_core.tables.cells import as_numbers, column_kind
-from hci_core.tables.scales import familiar_order
+from hci_core.tables.orders import familiar_order
 from hci_core.tables.text import as_text, column_of, unique_names
 
 _BARS = 12
@@ -20,7 +20,7 @@ _BARS = 12
 class ColumnProfile:
     """`histogram` counts even bins from `minimum` to `maximum` or, for text, the rows of each of the `levels`.
 
-    The levels are the commonest ones, in their own order if they are a familiar scale.
+    The levels are the commonest ones, in their own order if that is a familiar one.
     """
 
     name: str

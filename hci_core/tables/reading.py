@@ -3,7 +3,8 @@
 import os
 import re
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,10 @@ from hci_core.tables.encoding import decode
 from hci_core.tables.layout import Layout, find_layout, without_skipped
 from hci_core.tables.limits import MAX_BYTES, check_bytes
 from hci_core.tables.notes import Note, Suggestions
-from hci_core.tables.options import ReadOptions
+from hci_core.tables.options import EDITION, ReadOptions
 from hci_core.tables.parquet import is_parquet, read_parquet
 from hci_core.tables.suggestions import suggest
-from hci_core.tables.text import cell_text, listed, quoted, text_key, unique_names
+from hci_core.tables.text import as_text, cell_text, listed, quoted, text_key, unique_names
 from hci_core.tables.workbooks import is_workbook, read_sheet
 
 _GUESS = ReadOptions()
@@ -31,7 +32,11 @@ _NOT_TABLES = re.compile(r'\s*(?:<[?!]|<html|<table|%PDF|\{\\rtf|\[?\s*\{\s*")',
 
 @dataclass(frozen=True)
 class Reading:
-    """A table and how it was read. `left_out` gives, by row number, the reason why a row is no alternative."""
+    """A table and how it was read.
+
+    `row_numbers` has the file's own number of each alternative's row, as `skip_rows` counts them, and `left_out` gives,
+    by that number, the reason why another row is no alternative. `source` holds the cells as the file stores them.
+    """
 
     table: pd.DataFrame
     options: ReadOptions
@@ -39,6 +44,17 @@ class Reading:
     notes: list[Note]
     suggestions: Suggestions
     left_out: dict[int, str]
+    row_numbers: np.ndarray
+    source: pd.DataFrame = field(repr=False)
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The whole sheet as text, indexed by row number, and turned if the table is transposed."""
+        if self.options.transpose:
+            rows = self.source.columns + 1
+            return pd.DataFrame(self.source.fillna("").to_numpy().T, index=rows, dtype="str")
+        columns = [as_text(column) if column.dtype != "str" else column for _, column in self.source.items()]
+        return pd.concat(columns, axis=1).fillna("")
 
 
 class _Formats(dict[str, Any]):
@@ -49,10 +65,67 @@ class _Formats(dict[str, Any]):
 
 
 def read_table(path: str | os.PathLike[str], **overrides: Any) -> pd.DataFrame:
-    """Read a CSV, Excel, OpenDocument or Parquet file as the Data page reads it.
+    r"""Read a CSV, Excel, OpenDocument or Parquet file as the Data page reads it.
 
-    The keywords override the reader's guesses: sheet, encoding, separator, decimal, header_row (0 for none), transpose,
-    skip_rows, keep_rows, empty_marks, day_first, types and formats. A doubtful guess raises a `DataWarning`.
+    The reader finds the table among titles, totals and notes, and makes each column numbers, dates or text. Each
+    keyword overrides one of its guesses. Rows count from 1 as a spreadsheet shows them, with the header and blank rows.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file. Its content decides the format, not its extension.
+    sheet : str or int, optional
+        A workbook's sheet, by name or counted from 1. By default the first that is more than a cover page.
+    encoding : str, optional
+        The encoding of a text file, such as "cp1250".
+    separator : str, optional
+        What parts the cells of a text file: one character, "tab" or "space".
+    decimal : {".", ","}, optional
+        The decimal mark, which settles cells such as "1,234".
+    header_row : int, optional
+        The row that names the columns, or 0 if none does.
+    transpose : bool, optional
+        Whether each column is an alternative. If so, the row numbers of the other keywords count columns.
+    skip_rows : sequence of int, optional
+        Rows to leave out.
+    keep_rows : sequence of int, optional
+        Rows that are alternatives, whatever they look like.
+    empty_marks : sequence of str, optional
+        The texts that mean empty, in place of the usual ones such as "n/a".
+    day_first : bool, optional
+        Whether 01/02/2024 is 1 February.
+    types : dict, optional
+        "number", "date" or "text", by column name.
+    formats : dict, optional
+        A model's `formats_`, to read this file as its training table was read.
+    edition : int, optional
+        The edition of the guesses. An edition gives a file the same rows and values in every release. By default
+        the latest.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each alternative, indexed from 0. ``attrs["formats"]`` records how each column was read.
+
+    Raises
+    ------
+    DataError
+        If the file cannot be read. The message gives the cause and the cure.
+
+    Warns
+    -----
+    DataWarning
+        For each guess that could be wrong.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from hci_core import read_table
+    >>> _ = Path("offers.csv").write_text("Offer;Price;Days\nAcme;12,50;3\nBolt;9,90;5\nTotal;22,40;8\n")
+    >>> read_table("offers.csv")
+      Offer  Price  Days
+    0  Acme   12.5     3
+    1  Bolt    9.9     5
     """
     options = ReadOptions.from_dict(overrides)
     reading = read(read_file(path, DataError, most=MAX_BYTES), Path(path).name, options)
@@ -67,7 +140,8 @@ def read(data: bytes, name: str, options: ReadOptions = _GUESS) -> Reading:
     notes: list[Note] = []
     try:
         check_bytes(len(data))
-        layout, options, sheets, found = _lay_out(data, options, notes)
+        source, options, sheets = _open(data, options, notes)
+        layout, found = _lay_out(source, options, notes, stored=is_parquet(data))
         table, extras = _typed(layout, options, notes)
     except DataError as error:
         raise DataError(f"{name}: {error}" if name else str(error)) from error.__cause__
@@ -75,36 +149,42 @@ def read(data: bytes, name: str, options: ReadOptions = _GUESS) -> Reading:
         used = {format[option] for format in table.attrs["formats"].values() if option in format}
         found[option] = used.pop() if len(used) == 1 else getattr(options, option)
     notes.sort(key=lambda note: not note.warning)
-    return Reading(table, replace(options, **found), sheets, notes, suggest(table, extras), layout.left_out)
+    options = replace(options, **found, edition=options.edition or EDITION)
+    rows = layout.body.index.to_numpy(dtype=np.int64)
+    return Reading(table, options, sheets, notes, suggest(table, extras), layout.left_out, rows, source)
+
+
+def _open(data: bytes, options: ReadOptions, notes: list[Note]) -> tuple[pd.DataFrame, ReadOptions, list[str]]:
+    """The file's cells by row number, the options with its sheet, encoding and separator filled in, and its sheets."""
+    if is_parquet(data):
+        stored = read_parquet(data)
+        if not options.transpose or stored.empty:
+            return stored, options, []
+        cells = pd.DataFrame([stored.columns, *stored.astype(object).to_numpy()]).map(source_text).astype("str")
+        return cells.set_axis(cells.index + 1), options, []
+    if is_workbook(data):
+        cells, sheet, sheets = read_sheet(data, options.sheet, notes)
+        return cells, replace(options, sheet=sheet), sheets
+    text, encoding = decode(data, options.encoding, notes)
+    if _NOT_TABLES.match(text):
+        raise DataError("The file is a document, a web page or JSON, not a table. Save it as CSV or xlsx.")
+    declared = declared_separator(text)
+    separator = options.separator or declared or guess_separator(text)
+    cells = split_cells(text, separator).iloc[1 if declared else 0 :]
+    return cells, replace(options, encoding=encoding, separator=separator), []
 
 
 def _lay_out(
-    data: bytes, options: ReadOptions, notes: list[Note]
-) -> tuple[Layout, ReadOptions, list[str], dict[str, Any]]:
-    """The table's cells, the options with the source's own filled in, the sheets, and the guesses on the layout."""
-    sheets: list[str] = []
-    if is_parquet(data):
-        stored = read_parquet(data)
-        stored = stored if options.transpose else without_skipped(stored, options)
-        if stored.empty:
+    source: pd.DataFrame, options: ReadOptions, notes: list[Note], *, stored: bool
+) -> tuple[Layout, dict[str, Any]]:
+    """Where the table lies, and the options that this took a guess at. A `stored` table states its own header."""
+    if stored and (source.empty or not options.transpose):
+        body = without_skipped(source, options)
+        if body.empty:
             raise DataError("The table is empty. Check that you chose the right file.")
-        if not options.transpose:
-            return Layout(list(map(cell_text, stored.columns)), stored), options, sheets, {"transpose": False}
-        grid = pd.DataFrame([stored.columns, *stored.astype(object).to_numpy()]).map(source_text).astype("str")
-        grid.index += 1
-    elif is_workbook(data):
-        grid, sheet, sheets = read_sheet(data, options.sheet, notes)
-        options = replace(options, sheet=sheet)
-    else:
-        text, encoding = decode(data, options.encoding, notes)
-        if _NOT_TABLES.match(text):
-            raise DataError("The file is a document, a web page or JSON, not a table. Save it as CSV or xlsx.")
-        declared = declared_separator(text)
-        separator = options.separator or declared or guess_separator(text)
-        grid = split_cells(text, separator).iloc[1 if declared else 0 :]
-        options = replace(options, encoding=encoding, separator=separator)
-    layout = find_layout(grid, options, notes)
-    return layout, options, sheets, {"header_row": layout.header_row, "transpose": layout.transposed}
+        return Layout(list(map(cell_text, body.columns)), body), {"transpose": False}
+    layout = find_layout(source, options, notes)
+    return layout, {"header_row": layout.header_row, "transpose": layout.transposed}
 
 
 def _typed(layout: Layout, options: ReadOptions, notes: list[Note]) -> tuple[pd.DataFrame, dict[str, dict[str, str]]]:

@@ -6,9 +6,10 @@ import pandas as pd
 from hci_core.tables.headings import direction, header_hints, is_word, names_alternatives, row_label
 from hci_core.tables.notes import Suggestions
 from hci_core.tables.numbers import small_number
-from hci_core.tables.scales import familiar_order
+from hci_core.tables.orders import familiar_order
 
-_MOST_LEVELS = 30
+_MOST_LEVELS = 30  # For which an order is looked up. More only costs time on columns of names.
+_DISTINCT_SHARE = 0.9  # Of rows that differ in a column of names. Less forgives more namesakes, but admits levels.
 
 
 def suggest(table: pd.DataFrame, extras: dict[str, dict[str, str]]) -> Suggestions:
@@ -36,7 +37,8 @@ def _id_column(table: pd.DataFrame, sizes: dict[str, int]) -> str | None:
     apart = [
         name
         for name, size in sizes.items()
-        if size >= 0.9 * rows and (name in named or name == table.columns[0] or table[name].str.len().max() > 2)
+        if size >= _DISTINCT_SHARE * rows
+        and (name in named or name == table.columns[0] or table[name].str.len().max() > 2)
     ]
     numbered = [
         name

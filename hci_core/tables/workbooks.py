@@ -15,6 +15,8 @@ from hci_core.tables.limits import MAX_CELLS, check_shape, check_unpacked
 from hci_core.tables.notes import Note
 from hci_core.tables.text import listed, quoted, text_key
 
+_COVER_SHARE = 0.25  # Of the fullest sheet's cells. More skips larger cover pages, but also small first tables.
+_SIZED_ROWS = 100  # By which sheets are compared. More lets a long lookup list outweigh the table, and takes longer.
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -75,9 +77,9 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> str:
     sizes = {}
     for name in names:
         sheet = book.get_sheet_by_name(name)
-        top = _rows(sheet, 100)
+        top = _rows(sheet, _SIZED_ROWS)
         sizes[name] = sum(filled for row in top if (filled := sum(cell != "" for cell in row)) > 1) + 0.001 * len(top)
-    return next(name for name in names if sizes[name] >= max(sizes.values()) / 4)
+    return next(name for name in names if sizes[name] >= _COVER_SHARE * max(sizes.values()))
 
 
 def _rows(sheet: CalamineSheet, most: int | None = None) -> list[list[Any]]:
@@ -87,8 +89,10 @@ def _rows(sheet: CalamineSheet, most: int | None = None) -> list[list[Any]]:
 
 
 def _find_sheet(wanted: str, names: list[str]) -> str:
-    for name in [wanted] * (wanted in names) + [name for name in names if text_key(name) == text_key(wanted)]:
-        return name
+    if wanted in names:
+        return wanted
+    if alike := [name for name in names if text_key(name) == text_key(wanted)]:
+        return alike[0]
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
     choices = listed([*map(quoted, names)], most=21)

@@ -1,4 +1,4 @@
-"""The order of familiar scales, so that nobody has to type it and nothing guesses it from the alphabet."""
+"""The order of familiar levels, so that nobody has to type it and nothing guesses it from the alphabet."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from hci_core.tables.text import text_key
 
 _MIDDLE = "medium/med/mid/middle/moderate/average/normal"
 # Steps run from low to high; "/" joins words for the same step.
-_SCALES = [
+_ORDERS = [
     f"none/no/zero, negligible/minimal, very low/vlow, low, medium low, {_MIDDLE}, medium high, high, "
     "very high/vhigh, extreme/critical",
     f"none, tiny/very small, small/little, {_MIDDLE}, large/big, very large/very big/extra large, huge",
@@ -43,7 +43,7 @@ _SCALES = [
     "sehr niedrig, niedrig/gering, mittel, hoch, sehr hoch",
     "muy bajo, bajo/baja, medio/media, alto/alta, muy alto",
 ]
-_STEPS = [{word: n for n, step in enumerate(scale.split(", ")) for word in step.split("/")} for scale in _SCALES]
+_STEPS = [{word: n for n, step in enumerate(order.split(", ")) for word in step.split("/")} for order in _ORDERS]
 _FIGURE = r"[$€£]?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?) ?((?!to\b|or\b|and\b|more|plus)[a-z%$€£]+|)"
 _BELOW = r"<=?|≤|under|below|less than|up to|fewer than"
 _ABOVE = r">=?|≥|over|above|more than|at least"
@@ -54,7 +54,7 @@ _BAND = re.compile(
 
 
 def familiar_order(levels: Sequence[str]) -> list[str] | None:
-    """The levels from low to high, or None unless they are distinct steps of one scale that is known."""
+    """The levels from low to high, or None unless they are distinct steps of one order that is known."""
     keys = [text_key(level) for level in levels]
     if len(keys) < 2:
         return None
