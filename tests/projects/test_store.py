@@ -15,7 +15,7 @@ from hci_core.projects import archive, comparing, runs, store
 from hci_core.projects.folder import MANIFEST, PARTS
 from hci_core.tables import ReadOptions
 
-FROZEN = Path(__file__).with_name("version_1.lens")
+FROZEN = Path(__file__).with_name("version_1") / "every_source.lens"
 
 
 def rezipped(packed, change):
