@@ -7,12 +7,12 @@ from pages.common.text import refusals
 
 
 def main() -> None:
-    shell.dress()
+    shell.set_look()
     page = st.navigation(navigation.all_pages(), position="top")
     with st.container():  # Always there, so that a message moves no widget and resets none.
         session.attach_project()
         controls.show_refusal()
-    with shell.libraries(needed=page.title != "Data"), refusals():
+    with shell.slow_imports(needed=page.title != "Data"), refusals():
         page.run()
 
 

@@ -13,7 +13,7 @@ from pages.data_page import evidence, reading
 from pages.data_page.goal import show_goal
 from pages.data_page.welcome import welcome
 
-MOST_WARNINGS = 3
+MOST_WARNINGS = 3  # More would push the table itself down the page.
 
 
 def project_menu(project: Project) -> None:

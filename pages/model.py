@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common import takeaway
+from pages.common import downloads
 from pages.common.navigation import next_step
 from pages.common.shown import need_run
 from pages.common.text import title
@@ -15,6 +15,6 @@ shown = need_run()
 
 with tools, st.container(horizontal=True, horizontal_alignment="right"):
     with st.popover("Download", icon=":material/download:", key="takeaway"), st.container(width=480):
-        takeaway.show(shown)
+        downloads.show(shown)
     next_step("explain", "Explain a score")
 body.show(shown)

@@ -21,7 +21,7 @@ from pages.preferences_page.pair import show_pair, verdict_buttons
 from pages.preferences_page.review import changing, show_answers, show_conflicts
 
 OWN_PAIR = "own_pair"  # The two alternatives that the user picked, and the state of the answers they were picked in.
-MOST_TO_PICK_FROM = 1000
+MOST_TO_PICK_FROM = 1000  # A longer list makes every click slow.
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the table…")
@@ -67,7 +67,7 @@ def say_what_else_counts(questionnaire: Questionnaire) -> None:
         text.notice(" ".join(lines))
 
 
-def ask(questionnaire: Questionnaire) -> None:
+def show_question(questionnaire: Questionnaire) -> None:
     project = questionnaire.project
     own, picked_after = st.session_state.get(OWN_PAIR, (None, None))
     pair = own if picked_after == (questionnaire, project.answers) else questionnaire.question(project.answers)
@@ -119,7 +119,7 @@ def pick_a_pair(questionnaire: Questionnaire) -> None:
         )
 
 
-def show_ranking(questionnaire: Questionnaire, n_conflicts: int) -> None:
+def show_ranking_so_far(questionnaire: Questionnaire, n_conflicts: int) -> None:
     project = questionnaire.project
     steps = {n: fit.scores for n, fit in questionnaire.steps(project.answers).items()}
     text.heading("The ranking so far", help="Each name is followed by its score, from 0 to 100.")
@@ -136,9 +136,8 @@ def show_ranking(questionnaire: Questionnaire, n_conflicts: int) -> None:
             icon_position="right",
         ):
             questionnaire.publish()
-            go_to(
-                "explain", alternative=project.names[questionnaire.fit_after(answers.given(project.answers)).order[0]]
-            )
+            best = questionnaire.fit_after(answers.given(project.answers)).order[0]
+            go_to("explain", alternative=project.names[best])
         if n_conflicts:
             misfits = f"{count(n_conflicts, 'answer does', 'answers do')} not fit: see below"
             st.badge(misfits, icon=":material/warning:", color="orange")
@@ -157,8 +156,8 @@ with st.spinner("Learning from your answers…"):
 say_what_else_counts(questionnaire)
 question, ranking = st.columns([3, 2], gap="large")
 with question:
-    ask(questionnaire)
+    show_question(questionnaire)
 with ranking:
-    show_ranking(questionnaire, len(conflicts))
+    show_ranking_so_far(questionnaire, len(conflicts))
 show_conflicts(questionnaire, conflicts)
 show_answers(questionnaire)

@@ -37,7 +37,7 @@ NUMBERS: dict[str, tuple[str, str, Any, Any, Any]] = {
     "margin": ("Ranking margin", "The gap in score, from 0 to 1, that Adam asks of a pair.", 0.0, 1.0, 0.01),
 }
 ADAM_ONLY = ("learning_rate", "margin")
-HEIGHT = 290
+HEIGHT = 290  # Of each chart, in pixels.
 
 
 def choose_source(project: Project) -> None:
@@ -135,10 +135,12 @@ def results(shown: OpenRun) -> None:
             text.heading("On what it had not seen")
             chart(quality.held_out_figure(model, held_out, height=HEIGHT), key="held_out")
             text.caption(quality.held_out_caption(model, held_out))
-    refitted = held_out is not None and not shown.run.stopped
-    after = " After this test it was fitted again on everything; the other pages show that model." * refitted
-    if held_out is None and not shown.run.stopped:
+    if shown.run.stopped:
+        after = ""
+    elif held_out is None:
         after = " There was too little to learn from to hold any back for a test."
+    else:
+        after = " After this test it was fitted again on everything; the other pages show that model."
     fixed = [shown.hierarchy.label(name) for name, group in shown.hierarchy.groups.items() if group.weights]
     if fixed:
         after += f" The weights within {listed(fixed)} are fixed by the hierarchy, not learned."

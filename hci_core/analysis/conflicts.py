@@ -29,7 +29,7 @@ class Conflict:
 def find_conflicts(fit: PairFit, pairs: Sequence[Pair], ties: Sequence[Pair] = ()) -> list[Conflict]:
     """Check these answers, which are among those that `fit` was fitted to. Each gets its plainest reason only."""
     rows = np.unique(np.array(pairs, dtype=int))
-    dominance = fit.interview.standing.dominance(rows)
+    dominance = fit.interview.partial_order.dominance(rows)
     # An answer against dominance is a conflict by itself, and must not drag sound answers into circles.
     _, previous = shortest_path((links(rows, fit.pairs) & ~dominance.T) | dominance, return_predecessors=True)
     found = []

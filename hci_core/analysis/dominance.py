@@ -14,7 +14,7 @@ _EMPTY = np.inf  # Stands for an empty cell among the values, so that two of the
 
 
 @dataclass(frozen=True)
-class Standing:
+class PartialOrder:
     """How good each cell is known to be: from `low` to `high`, where only order matters. All (criteria, rows)."""
 
     values: np.ndarray
@@ -22,7 +22,7 @@ class Standing:
     high: np.ndarray
 
     @classmethod
-    def of(cls, hierarchy: Hierarchy, scales: Mapping[str, Scale], table: pd.DataFrame) -> "Standing":
+    def of(cls, hierarchy: Hierarchy, scales: Mapping[str, Scale], table: pd.DataFrame) -> "PartialOrder":
         columns = zip(scales.items(), encode(dict(scales), table), strict=True)
         cells = [_cells(hierarchy.criteria[name], scale, values) for (name, scale), values in columns]
         return cls(*np.array(cells).transpose(1, 0, 2))

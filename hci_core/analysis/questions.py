@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from hci_core.analysis.dominance import Standing
+from hci_core.analysis.dominance import PartialOrder
 from hci_core.errors import DataWarning
 from hci_core.estimators.learners import HCIRanker
 from hci_core.estimators.learning import Evidence, encode, learn, score_spread
@@ -30,7 +30,7 @@ class Interview:
     def __init__(self, table: pd.DataFrame, hierarchy: Hierarchy, *, utilities: str = "learned") -> None:
         self.table, self.hierarchy, self.utilities = table, hierarchy, utilities
         self.scales = {name: learn_scale(hierarchy, name, table) for name in hierarchy.criteria}
-        self.standing = Standing.of(hierarchy, self.scales, table)
+        self.partial_order = PartialOrder.of(hierarchy, self.scales, table)
         self.shuffled = np.random.default_rng(0).permutation(len(table))
         inputs = encode(self.scales, table)
         ends = [np.nanargmin(inputs, axis=1), np.nanargmax(inputs, axis=1)]  # So that no rare value is missed.
@@ -89,7 +89,7 @@ class PairFit:
     def open_pairs(self, skipped: Sequence[Pair] = ()) -> np.ndarray:
         """(candidates, candidates): the pairs not skipped, and not decided by a chain of answers and dominance."""
         rows = self.candidates
-        known = self.interview.standing.dominance(rows)
+        known = self.interview.partial_order.dominance(rows)
         twins = (known & known.T).astype(np.float32)
         passed = twins @ links(rows, np.array(skipped, dtype=int).reshape(-1, 2)) @ twins > 0
         known |= links(rows, np.vstack([self.pairs, self.ties, self.ties[:, ::-1]]))

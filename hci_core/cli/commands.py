@@ -15,8 +15,8 @@ from hci_core.export.spreadsheet import csv_bytes
 from hci_core.hierarchy import Task
 from hci_core.present import alternative, importances, quality
 from hci_core.present.comparison import comparison_json, comparison_text
+from hci_core.present.rankings import cell_notes
 from hci_core.present.report import report_html
-from hci_core.present.standings import cell_notes
 
 
 def fit(arguments: Namespace) -> None:

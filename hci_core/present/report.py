@@ -18,7 +18,7 @@ from hci_core.analysis.stability import Stability
 from hci_core.errors import InputError
 from hci_core.explain.breakdown import breakdown
 from hci_core.explain.ranking import Ranking
-from hci_core.present import alternative, alternative_charts, curves, groups, importances, quality, standings, style
+from hci_core.present import alternative, alternative_charts, curves, groups, importances, quality, rankings, style
 from hci_core.present import comparison as compared
 from hci_core.present.tree import tree_html
 
@@ -90,7 +90,7 @@ def _template() -> jinja2.Template:
         groups=groups,
         importances=importances,
         quality=quality,
-        standings=standings,
+        rankings=rankings,
         style=style,
         tree_html=tree_html,
         plotly_script=get_plotlyjs,
@@ -104,7 +104,7 @@ def _ranked(ranking: Ranking, chosen: list[int], stability: Stability | None) ->
     positions = sorted({*top, *chosen}, key=lambda position: (ranking.ranks[position], position))
     parts = [name for name in hierarchy.children(hierarchy.root) if name in hierarchy.groups][:_MOST_GROUP_COLUMNS]
     rows: list[dict[str, Any]] = []
-    for position, mark in zip(positions, standings.marks(ranking, np.array(positions, dtype=int)), strict=True):
+    for position, mark in zip(positions, rankings.marks(ranking, np.array(positions, dtype=int)), strict=True):
         one = ranking.alternative(position)
         cells = {
             "Range of ranks": stability and "–".join(f"{x:,.0f}" for x in stability.ranks.iloc[position].unique()),

@@ -13,7 +13,7 @@ _SHAPES = {
 }
 
 
-def shares(group: Group) -> dict[str, float]:
+def stated_shares(group: Group) -> dict[str, float]:
     """The stated weights, rescaled to sum to 1."""
     weights = group.weights or {}
     return {child: weight / sum(weights.values()) for child, weight in weights.items()}
@@ -22,7 +22,7 @@ def shares(group: Group) -> dict[str, float]:
 def stated_cards(hierarchy: Hierarchy) -> dict[str, Card]:
     notes = {name: _criterion_note(criterion) for name, criterion in hierarchy.criteria.items()}
     notes |= {name: _group_note(group) for name, group in hierarchy.groups.items()}
-    weights = {child: share for group in hierarchy.groups.values() for child, share in shares(group).items()}
+    weights = {child: share for group in hierarchy.groups.values() for child, share in stated_shares(group).items()}
     return {
         name: Card(style.percent(weights[name]), note, weights[name]) if name in weights else Card(note=note)
         for name, note in notes.items()

@@ -20,14 +20,18 @@ if TYPE_CHECKING:
     from hci_core.analysis.study import Study
 
 # The kinds of job, which are also the names that their results are attached under.
-COMPARISON, DUEL, STABILITY, SUGGESTION = "comparison", "duel", "stability", "suggestion"
+COMPARISON, STABILITY, SUGGESTION = "comparison", "stability", "suggestion"
+PAIRED_TEST = "duel"  # Two runs on the same splits. Project files hold this word.
 _DEFAULTS = runs.DEFAULT_SETTINGS | {"optimizer": "newton", "utilities": "learned"}
 _LARGE = 20_000  # Rows from which a fit takes seconds, and its results vary little.
-Callback = Callable[[Any], bool]
+# More splits and refits narrow the intervals, and each costs a fit of every model. The fewer are for slow fits.
+_SPLITS, _FEWER_SPLITS = 30, 10
+_REFITS, _FEWER_REFITS = 100, 30
+JobCallback = Callable[[Any], bool]
 
 
 def splits_for(project: Project) -> int:
-    return 30 if len(project.table) < _LARGE else 10
+    return _SPLITS if len(project.table) < _LARGE else _FEWER_SPLITS
 
 
 def start_comparison(project: Project, splits: int, *, mlp: bool = False, seed: int = 0) -> jobs.Job:
@@ -49,8 +53,8 @@ def start_comparison(project: Project, splits: int, *, mlp: bool = False, seed: 
         kept = [run.id for side in sides.values() if (run := _plain_run(project, side))]
         project.attach(COMPARISON, {"comparison": comparison, "runs": kept}, inputs=inputs)
 
-    task = partial(_compare, project.study(inputs), missing, splits, mlp, seed)
-    return jobs.start(project.id, COMPARISON, task, save=save)
+    work = partial(_compare, project.study(inputs), missing, splits, mlp, seed)
+    return jobs.start(project.id, COMPARISON, work, save=save)
 
 
 def _plain_run(project: Project, inputs: Inputs) -> Run | None:
@@ -64,18 +68,18 @@ def _free_name(project: Project, name: str) -> str:
 
 
 def _compare(
-    study: "Study", missing: dict[str, "Study"], splits: int, mlp: bool, seed: int, *, callback: Callback
+    study: "Study", missing: dict[str, "Study"], splits: int, mlp: bool, seed: int, *, callback: JobCallback
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     from hci_core.analysis.comparison import compare_contenders, contenders_for
 
-    answers = []
+    stop_requests = []
 
     def report(so_far: Comparison) -> bool:
-        answers.append(callback(so_far))
-        return answers[-1]
+        stop_requests.append(callback(so_far))
+        return stop_requests[-1]
 
     found = compare_contenders(study, contenders_for(study, mlp=mlp), splits, random_state=seed, callback=report)
-    wanted = {} if answers[-1] else missing
+    wanted = {} if stop_requests[-1] else missing
     trained = {name: runs.trained_parts(side, _DEFAULTS, callback=lambda _: False)[0] for name, side in wanted.items()}
     return found.to_dict(), trained
 
@@ -83,7 +87,7 @@ def _compare(
 def comparison_of(project: Project) -> Comparison | None:
     """The latest comparison. `project.attachment(COMPARISON)` tells whether it is out of date."""
     record = project.attached(COMPARISON)
-    return record and Comparison.from_dict(record["comparison"])
+    return Comparison.from_dict(record["comparison"]) if record else None
 
 
 def default_pair(project: Project) -> list[Run]:
@@ -94,7 +98,7 @@ def default_pair(project: Project) -> list[Run]:
     return [by_id[number] for number in order if number in by_id][:2]
 
 
-def duel_obstacle(first: Run, second: Run) -> str | None:
+def paired_test_obstacle(first: Run, second: Run) -> str | None:
     """Why two runs cannot be tested on the same splits, if they cannot."""
     if first.stated or second.stated:
         return "A stated model is not learned, so there is nothing to test on held-out rows."
@@ -105,9 +109,9 @@ def duel_obstacle(first: Run, second: Run) -> str | None:
     return None
 
 
-def start_duel(project: Project, first: Run, second: Run) -> jobs.Job:
+def start_paired_test(project: Project, first: Run, second: Run) -> jobs.Job:
     """Refit two runs, each with its own tree and settings, on the same splits. Each item is the comparison so far."""
-    if obstacle := duel_obstacle(first, second):
+    if obstacle := paired_test_obstacle(first, second):
         raise InputError(obstacle)
     names = first.name, unused_name(second.name, [first.name])
     sides = [
@@ -115,21 +119,23 @@ def start_duel(project: Project, first: Run, second: Run) -> jobs.Job:
     ]
 
     def save(found: Comparison) -> None:
-        project.attach(f"{DUEL} {second.id}", found.to_dict(), run=first)
+        project.attach(f"{PAIRED_TEST} {second.id}", found.to_dict(), run=first)
 
-    task = partial(_duel, project.study(first.inputs), sides, splits_for(project))
-    return jobs.start(project.id, DUEL, task, save=save)
+    work = partial(_paired_test, project.study(first.inputs), sides, splits_for(project))
+    return jobs.start(project.id, PAIRED_TEST, work, save=save)
 
 
-def _duel(study: "Study", sides: list[tuple[str, Hierarchy, Any]], splits: int, *, callback: Callback) -> Comparison:
+def _paired_test(
+    study: "Study", sides: list[tuple[str, Hierarchy, dict[str, Any]]], splits: int, *, callback: JobCallback
+) -> Comparison:
     from hci_core.analysis.comparison import compare_contenders, named
 
     return compare_contenders(study, [named(*side) for side in sides], splits, callback=callback)
 
 
-def duel_of(project: Project, first: Run, second: Run) -> Comparison | None:
-    record = project.attached(f"{DUEL} {second.id}", run=first)
-    return record and Comparison.from_dict(record)
+def paired_test_of(project: Project, first: Run, second: Run) -> Comparison | None:
+    record = project.attached(f"{PAIRED_TEST} {second.id}", run=first)
+    return Comparison.from_dict(record) if record else None
 
 
 @dataclass(frozen=True)
@@ -150,11 +156,11 @@ class KeptSuggestion:
 def start_suggestion(project: Project) -> jobs.Job:
     """Each item is the share of the search's budget that is spent."""
     inputs = project.inputs
-    task = partial(_suggest, project.study(inputs))
-    return jobs.start(project.id, SUGGESTION, task, save=partial(project.attach, SUGGESTION, inputs=inputs))
+    work = partial(_suggest, project.study(inputs))
+    return jobs.start(project.id, SUGGESTION, work, save=partial(project.attach, SUGGESTION, inputs=inputs))
 
 
-def _suggest(study: "Study", *, callback: Callback) -> dict[str, Any]:
+def _suggest(study: "Study", *, callback: JobCallback) -> dict[str, Any]:
     from hci_core.analysis.search import suggest_and_judge
 
     found = suggest_and_judge(study, callback=callback)
@@ -174,7 +180,8 @@ def stability_job(run: Run) -> str:
 
 
 def refits_for(opened: OpenRun) -> int:
-    return 100 if len(opened.table) < _LARGE and opened.run.settings.get("optimizer") != "adam" else 30
+    is_slow = len(opened.table) >= _LARGE or opened.run.settings.get("optimizer") == "adam"
+    return _FEWER_REFITS if is_slow else _REFITS
 
 
 def start_stability(opened: OpenRun) -> jobs.Job:
@@ -186,11 +193,11 @@ def start_stability(opened: OpenRun) -> jobs.Job:
             project.attach(STABILITY, record, run=run)
         return bool(record)
 
-    task = partial(_bootstrap, opened.study, opened.model.to_dict(), refits_for(opened))
-    return jobs.start(project.id, stability_job(run), task, save=save)
+    work = partial(_bootstrap, opened.study, opened.model.to_dict(), refits_for(opened))
+    return jobs.start(project.id, stability_job(run), work, save=save)
 
 
-def _bootstrap(study: "Study", model: dict[str, Any], refits: int, *, callback: Callback) -> dict[str, Any] | None:
+def _bootstrap(study: "Study", model: dict[str, Any], refits: int, *, callback: JobCallback) -> dict[str, Any] | None:
     from hci_core.analysis.stability import bootstrap
     from hci_core.estimators import model_from_dict
 

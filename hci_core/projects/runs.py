@@ -15,10 +15,11 @@ from hci_core.projects.project import Project
 
 if TYPE_CHECKING:
     from hci_core.analysis.study import Study
+    from hci_core.estimators.base import HCIModel
 
 TRAINING = "train"
 DEFAULT_SETTINGS = {"random_state": 0}
-_MOST_CACHED = 32
+_MOST_CACHED = 32  # Results kept for each open run. More saves working them out again, and takes memory.
 T = TypeVar("T")
 
 
@@ -27,7 +28,8 @@ def start_training(project: Project, settings: Mapping[str, Any] | None = None, 
     inputs, chosen = project.inputs, DEFAULT_SETTINGS | dict(settings or {})
 
     def save(outcome: tuple[dict[str, Any], bool]) -> Run:
-        return project.add_run(inputs, outcome[0], chosen, name=name, stopped=outcome[1])
+        results, stopped = outcome
+        return project.add_run(inputs, results, chosen, name=name, stopped=stopped)
 
     return jobs.start(
         project.id, TRAINING, partial(trained_parts, project.study(inputs), chosen), save=save, settings=chosen
@@ -45,12 +47,20 @@ def trained_parts(
     return _results(training.model, curves=curves, held_out=training.held_out), training.stopped
 
 
-def keep(project: Project, model: Any, inputs: Inputs, settings: Mapping[str, Any], **options: Any) -> Run:
-    """Keep a model that was fitted elsewhere on `inputs`. The options are `name` and `show`."""
-    return project.add_run(inputs, _results(model), settings, **options)
+def keep(
+    project: Project,
+    model: "HCIModel",
+    inputs: Inputs,
+    settings: Mapping[str, Any],
+    *,
+    name: str | None = None,
+    show: bool = True,
+) -> Run:
+    """Keep a model that was fitted elsewhere on `inputs`."""
+    return project.add_run(inputs, _results(model), settings, name=name, show=show)
 
 
-def _results(model: Any, **frames: pd.DataFrame | None) -> dict[str, Any]:
+def _results(model: "HCIModel", **frames: pd.DataFrame | None) -> dict[str, Any]:
     tables = {name: frame.to_dict("split") for name, frame in frames.items() if frame is not None}
     return {"model": model.to_dict(), **tables}
 
@@ -70,7 +80,7 @@ class OpenRun:
         return next((run for run in self.project.runs if run.id == self.id), self._run)
 
     @cached_property
-    def model(self) -> Any:
+    def model(self) -> "HCIModel":
         from hci_core.estimators import model_from_dict
 
         return model_from_dict(self.project.read(self._run.parts["model"]))

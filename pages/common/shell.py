@@ -1,4 +1,4 @@
-"""What surrounds every page: its look, and the libraries loading behind it."""
+"""What surrounds every page: its look, and the slow imports, done in the background."""
 
 import importlib
 import threading
@@ -17,7 +17,7 @@ _HERE = Path(__file__).parent
 _SLOW_IMPORT = "hci_core.analysis.study"  # Brings in torch and scikit-learn.
 
 
-def dress() -> None:
+def set_look() -> None:
     icon = str(_HERE / "icon.svg")
     st.set_page_config(page_title="Choquet Lens", page_icon=icon, layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
@@ -34,10 +34,10 @@ def explain_error(error: Exception) -> bool:
 
 
 @contextmanager
-def libraries(*, needed: bool) -> Iterator[None]:
-    """Draw a page with the slow imports done first or, if it needs none, begun behind it once it is drawn.
+def slow_imports(*, needed: bool) -> Iterator[None]:
+    """Draw a page with the slow imports done first or, if it needs none, begun in the background once it is drawn.
 
-    Waiting here also keeps a page from entering torch by another door while the background thread is halfway in.
+    Waiting here also keeps a page from importing a part of torch while the background thread is halfway through it.
     """
     if needed:
         _start_worker()
@@ -47,12 +47,12 @@ def libraries(*, needed: bool) -> Iterator[None]:
         yield
     finally:
         _start_worker()
-        _import_behind()
+        _import_in_background()
 
 
 _start_worker = cache(jobs.warm_up)
 
 
 @cache
-def _import_behind() -> None:
+def _import_in_background() -> None:
     threading.Thread(target=importlib.import_module, args=[_SLOW_IMPORT], daemon=True).start()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from hci_core.analysis.disagreement import disagreement
@@ -30,23 +31,23 @@ def differences_tab(project: Project) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         first, second = _choose(project)
-        duel = comparing.duel_of(project, first, second)
-        job, obstacle = jobs.find(project.id, comparing.DUEL), comparing.duel_obstacle(first, second)
-        if first.id != second.id and not (duel and duel.splits == duel.planned):
+        tested = comparing.paired_test_of(project, first, second)
+        job, obstacle = jobs.find(project.id, comparing.PAIRED_TEST), comparing.paired_test_obstacle(first, second)
+        if first.id != second.id and not (tested and tested.splits == tested.planned):
             st.button(
                 "Test which predicts better",
                 key="duel",
-                on_click=guarded(partial(comparing.start_duel, project, first, second)),
+                on_click=guarded(partial(comparing.start_paired_test, project, first, second)),
                 disabled=bool(obstacle or (job and job.active)),
                 help=obstacle or "Refits both, each with its own hierarchy and settings, on the same splits.",
             )
     if first.id == second.id:
         text.notice("Choose two different runs.")
         return
-    if not watch_splits(job, key="duel") and duel:
-        text.sentence(duel.verdict, lead=True)
-        show_errors(duel, key="duel_errors")
-        show_numbers(duel)
+    if not watch_splits(job, key="duel") and tested:
+        text.sentence(tested.verdict, lead=True)
+        show_errors(tested, key="duel_errors")
+        show_numbers(tested)
     with text.refusals():
         _side_by_side(open_run(project, first), open_run(project, second))
 
@@ -80,7 +81,7 @@ def _side_by_side(first: OpenRun, second: OpenRun) -> None:
     sides = [(labels[opened.id], opened.model) for opened in (first, second)]
     same_table = first.run.inputs.fingerprint["data"] == second.run.inputs.fingerprint["data"]
 
-    def scored() -> tuple:
+    def scored() -> tuple[np.ndarray, np.ndarray]:
         other = second.node_scores if same_table else second.model.node_scores(first.table)
         return first.node_scores.iloc[:, 0].to_numpy(), other.iloc[:, 0].to_numpy()
 

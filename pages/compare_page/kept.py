@@ -101,10 +101,10 @@ def _quality(part: str, _project: Project) -> dict[str, Any] | None:
 
 def _settings(run: Run) -> str:
     words = [
-        "Adam" * (run.settings.get("optimizer") == "adam"),
-        "straight utilities" * (run.settings.get("utilities") == "linear"),
+        "Adam" if run.settings.get("optimizer") == "adam" else "",
+        "straight utilities" if run.settings.get("utilities") == "linear" else "",
         *(f"{label} {run.settings[name]:g}" for name, label in _SETTINGS.items() if run.settings.get(name)),
-        "stopped early" * run.stopped,
+        "stopped early" if run.stopped else "",
     ]
     joined = ", ".join(filter(None, words)) or "default"
     return joined[0].upper() + joined[1:]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from hci_core.present.standings import rank_ranges_table
+from hci_core.present.rankings import rank_ranges_table
 from hci_core.projects.project import Project
 from pages.common import text
 from pages.common.checkup import show_checkup

@@ -11,7 +11,7 @@ from pages.common import text
 from pages.common.controls import bound, guarded
 from pages.common.navigation import go_to
 
-_MOST_TO_RATE = 1000
+_MOST_TO_RATE = 1000  # Rows in the grid. More make every click slow.
 _USUAL_CLASSES = ("poor", "fair", "good")
 
 

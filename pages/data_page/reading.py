@@ -15,7 +15,7 @@ from pages.common import text
 from pages.common.controls import bound
 
 _KINDS = {"number": "Number", "date": "Date", "text": "Text"}
-_PREVIEW_CELLS = 50_000
+_PREVIEW_CELLS = 50_000  # More show more of the table, and make every click slow.
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030", "big5")
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "separator": ("Between cells", {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}),

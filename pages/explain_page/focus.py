@@ -11,7 +11,7 @@ import streamlit as st
 from hci_core.errors import InputError
 from hci_core.explain.moves import Moves, Step, criterion_moves, steps
 from hci_core.explain.ranking import Alternative, Ranking
-from hci_core.present.standings import marks, opening, ranking_table
+from hci_core.present.rankings import marks, opening, ranking_table
 from hci_core.present.style import count
 from hci_core.projects.runs import OpenRun
 from pages.common.controls import bound

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from hci_core.explain.sensitivity import Sensitivity, adjustable
-from hci_core.present import standings
+from hci_core.present import rankings
 from pages.common.charts import chart
 from pages.common.text import caption, sentence
 from pages.explain_page.focus import Focus, show_ranking
@@ -29,14 +29,14 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
     with st.container(), st.spinner("Moving the importance…"):
         sensitivity = focus.opened.cached(("sensitivity", node), lambda: Sensitivity(focus.ranking, node))
         leads = focus.opened.cached(("leads", node), sensitivity.leads)
-    sentence(standings.leaders_sentence(sensitivity, leads), lead=True)
+    sentence(rankings.leaders_sentence(sensitivity, leads), lead=True)
     left, right = st.columns([7, 5], gap="large")
     with right:
         now = round(100 * sensitivity.share)
         key = f"share_{focus.opened.id}_{nodes.index(node)}"
         percent = st.slider("Try an importance", 0, 100, now, format="%d%%", key=key)
         share = sensitivity.share if percent == now else percent / 100
-        show_ranking(standings.leaders_table(sensitivity, share, focus.position), key="leaders")
+        show_ranking(rankings.leaders_table(sensitivity, share, focus.position), key="leaders")
         caption("The rest of the group shares what is left, in the same proportions. The model itself is not changed.")
     with left:
-        chart(standings.leaders_chart(sensitivity, leads, focus.position, share), key="leaders_chart")
+        chart(rankings.leaders_chart(sensitivity, leads, focus.position, share), key="leaders_chart")

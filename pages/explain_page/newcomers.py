@@ -11,7 +11,7 @@ from hci_core.errors import DataWarning
 from hci_core.explain.breakdown import breakdown
 from hci_core.explain.ranking import Ranking
 from hci_core.export import spreadsheet
-from hci_core.present import standings
+from hci_core.present import rankings
 from hci_core.tables import ReadOptions, read
 from hci_core.tables.text import listed
 from pages.common.text import bullets, caption, notice, sentence
@@ -37,7 +37,7 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
     with left, st.spinner("Scoring…"):
         new, doubts = focus.opened.cached(("newcomers", identity), lambda: _scored(focus, name, content))
     with lead:
-        sentence(standings.new_file_sentence(new, focus.ranking), lead=True)
+        sentence(rankings.new_file_sentence(new, focus.ranking), lead=True)
     chosen = f"newcomer_{identity}"
 
     def choose(position: int) -> None:
@@ -45,7 +45,7 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
 
     with left:
         shown = new.order[:MOST_LISTED]
-        table = standings.ranking_table(new, shown)
+        table = rankings.ranking_table(new, shown)
         show_ranking(table, key="newcomers_table", pick=lambda row: choose(int(shown[row])), rows=7)
     with right:
         st.download_button(
@@ -59,7 +59,7 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
         )
         for doubt in doubts:
             notice(doubt, "warning")
-        if notes := standings.cell_notes(new):
+        if notes := rankings.cell_notes(new):
             bullets(notes)
     _explain(focus, new, st.session_state.get(chosen, int(new.order[0])), choose)
 

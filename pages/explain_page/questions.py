@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from hci_core.present.alternative import is_neutral
 from hci_core.projects.runs import OpenRun
-from pages.common import takeaway
+from pages.common import downloads
 from pages.common.text import refusals, sentence
 from pages.explain_page import importance, improve, newcomers, what_if, why
 from pages.explain_page.focus import Focus, picker
@@ -42,4 +42,4 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
 
 def _take_away(focus: Focus, tools: DeltaGenerator) -> None:
     sentence("Take a report that opens anywhere and prints, or the numbers behind it.", lead=True)
-    takeaway.show(focus.opened, chosen=[focus.position], against=st.session_state.get("against", "typical"))
+    downloads.show(focus.opened, chosen=[focus.position], against=st.session_state.get("against", "typical"))

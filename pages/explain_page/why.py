@@ -7,7 +7,7 @@ from hci_core.estimators.base import REFERENCES
 from hci_core.explain.breakdown import POINTS, Breakdown, Units, breakdown
 from hci_core.present import alternative as words
 from hci_core.present import style
-from hci_core.present.standings import ranking_table
+from hci_core.present.rankings import ranking_table
 from hci_core.projects.comparing import stability_of
 from pages.common.stability import offer_stability
 from pages.common.text import bullets, caption, literal, sentence

@@ -15,57 +15,57 @@ _RANGE_HELP = "The utility runs from 0 to 100 across this range. Left empty, the
 
 
 def criterion_controls(edits: Edits, name: str) -> None:
-    scale = DirectionControls(edits, name, "criterion")
-    if scale.criterion.points:
+    controls = DirectionControls(edits, name, "criterion")
+    if controls.criterion.points:
         caption("A fixed curve says what is better on this criterion.")
-    elif scale.kind == "text":
+    elif controls.kind == "text":
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            scale.order(help="With no order, the model learns how good each level is.")
-            scale.reverse_button()
+            controls.order(help="With no order, the model learns how good each level is.")
+            controls.reverse_button()
     else:
         direction, *ends = st.columns([6, 5, 5])
         with direction:
-            scale.direction()
+            controls.direction()
         for end, column in enumerate(ends):
             with column:
-                scale.range_end(end, help=_RANGE_HELP)
-    _description(scale)
-    with st.expander("Fixed curve", expanded=bool(scale.criterion.points)):
-        _curve(scale)
+                controls.range_end(end, help=_RANGE_HELP)
+    _description(controls)
+    with st.expander("Fixed curve", expanded=bool(controls.criterion.points)):
+        _curve(controls)
     drop = edits.callback(editing.drop_criterion, name)
     st.button("Remove from the tree", key="drop_criterion", icon=":material/delete:", on_click=drop)
 
 
-def _description(scale: DirectionControls) -> None:
-    edits, name, criterion = scale.edits, scale.name, scale.criterion
+def _description(controls: DirectionControls) -> None:
+    edits, name, criterion = controls.edits, controls.name, controls.criterion
     left, right = st.columns(2)
     with left:
         label_input(edits, name)
         parent_picker(edits, name)
-    unit = edits.bind("unit", name, criterion.unit or "", lambda new: scale.set(unit=new.strip()))
+    unit = edits.bind("unit", name, criterion.unit or "", lambda new: controls.set(unit=new.strip()))
     right.text_input("Unit", placeholder="None", **unit)
-    levels = scale.levels[:MOST_LEVELS] if scale.kind == "text" else []
+    levels = controls.levels[:MOST_LEVELS] if controls.kind == "text" else []
     right.selectbox(
         "An empty cell counts as",
         list(dict.fromkeys([*_MISSING, criterion.missing, *levels])),
         format_func=lambda option: _MISSING.get(option, option),
-        accept_new_options=scale.kind != "text",
-        help=None if scale.kind == "text" else "You can also type a value.",
-        **edits.bind("missing", name, criterion.missing, lambda new: scale.set(missing=new)),
+        accept_new_options=controls.kind != "text",
+        help=None if controls.kind == "text" else "You can also type a value.",
+        **edits.bind("missing", name, criterion.missing, lambda new: controls.set(missing=new)),
     )
 
 
-def _curve(scale: DirectionControls) -> None:
+def _curve(controls: DirectionControls) -> None:
     """In a form, since a curve is seldom valid while it is half typed."""
-    is_text, criterion = scale.kind == "text", scale.criterion
-    if is_text and len(scale.levels) > MOST_LEVELS:
+    is_text, criterion = controls.kind == "text", controls.criterion
+    if is_text and len(controls.levels) > MOST_LEVELS:
         caption("This column has too many different texts to give each a utility.")
         return
     caption("Say yourself how good each value is, from 0 to 100. The curve is straight between your points.")
     with st.form("curve_form", border=False):
         edited = st.data_editor(
-            _points(scale),
-            key=f"curve_{hash((criterion, scale.extent))}",
+            _points(controls),
+            key=f"curve_{hash((criterion, controls.extent))}",
             hide_index=True,
             num_rows="fixed" if is_text else "dynamic",
             disabled=["Value"] if is_text else False,
@@ -76,19 +76,20 @@ def _curve(scale: DirectionControls) -> None:
             remove = criterion.points and st.form_submit_button("Remove the curve", key="remove_curve")
     if use or remove:
         utilities = (round(utility / 100, 10) for utility in edited["Utility"])
-        scale.set(points=list(zip(as_text(edited["Value"]), utilities, strict=True)) if use else None)
+        controls.set(points=list(zip(as_text(edited["Value"]), utilities, strict=True)) if use else None)
         st.rerun()
 
 
-def _points(scale: DirectionControls) -> pd.DataFrame:
+def _points(controls: DirectionControls) -> pd.DataFrame:
     """The stated points, or else a straight line to start from."""
-    criterion, ends = scale.criterion, scale.span or (0, 1)
-    places = (
-        scale.levels if scale.kind == "text" else [str(as_day(end) if scale.kind == "date" else end) for end in ends]
-    )
+    criterion, ends = controls.criterion, controls.span or (0, 1)
+    if controls.kind == "text":
+        places = controls.levels
+    else:
+        places = [str(as_day(end) if controls.kind == "date" else end) for end in ends]
     line = [round(step / max(len(places) - 1, 1), 2) for step in range(len(places))]
     line = line[::-1] if criterion.shape == "decreasing" else line
     points = pd.DataFrame(criterion.points or zip(places, line, strict=True), columns=["Value", "Utility"])
     points["Utility"] = (100 * points["Utility"]).round(8)
     numbers = pd.to_numeric(points["Value"], errors="coerce").astype(float)
-    return points.assign(Value=numbers) if scale.kind == "number" and numbers.notna().all() else points
+    return points.assign(Value=numbers) if controls.kind == "number" and numbers.notna().all() else points

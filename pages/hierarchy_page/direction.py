@@ -20,7 +20,7 @@ DIRECTIONS = {
     "peak": "Best in between",
     "valley": "Worst in between",
 }
-MOST_LEVELS = 60
+MOST_LEVELS = 60  # To order by hand. A column with more is more likely to hold names than levels.
 _EPOCH = date(1970, 1, 1)
 
 
@@ -118,7 +118,8 @@ class DirectionControls:
         )
 
     def _worst_to_best(self) -> list[str]:
-        return list(self.criterion.levels or ())[:: -1 if self.criterion.shape == "decreasing" else 1]
+        levels = list(self.criterion.levels or ())
+        return levels[::-1] if self.criterion.shape == "decreasing" else levels
 
     def _set_order(self, picked: list[str]) -> None:
         if len(picked) in (0, len(self.levels)):

@@ -13,7 +13,7 @@ from pages.common.text import literal
 
 TAB = "hierarchy_tab"
 YAML_TAB, CONTROLS_TAB, GUIDE_TAB = "YAML", "Controls", "Guide"
-_UNDO_STEPS = 30
+_UNDO_STEPS = 30  # Each keeps a copy of the text in memory.
 
 
 class Edits:

@@ -19,22 +19,21 @@ _MONOTONE = ("increasing", "decreasing")
 
 
 def guide(edits: Edits) -> None:
-    scales = [
-        DirectionControls(edits, name, f"guide_{position}") for position, name in enumerate(edits.hierarchy.criteria)
-    ]
-    if edits.memory.get("weighing") and all(_is_directed(scale) for scale in scales):
-        _weights(edits, {scale.name: scale.span_text for scale in scales})
+    names = edits.hierarchy.criteria
+    criteria = [DirectionControls(edits, name, f"guide_{position}") for position, name in enumerate(names)]
+    if edits.memory.get("weighing") and all(_is_directed(controls) for controls in criteria):
+        _weights(edits, {controls.name: controls.span_text for controls in criteria})
     else:
-        _directions(edits, scales)
+        _directions(edits, criteria)
 
 
-def _directions(edits: Edits, scales: list[DirectionControls]) -> None:
+def _directions(edits: Edits, criteria: list[DirectionControls]) -> None:
     heading("Step 1 of 2: what is better?")
     caption("Give each criterion a direction, and the lowest and highest value that you would consider.")
     with st.container(gap="xsmall"):
-        for scale in scales:
-            _row(scale)
-    waiting = [edits.label(scale.name) for scale in scales if not _is_directed(scale)]
+        for controls in criteria:
+            _row(controls)
+    waiting = [edits.label(controls.name) for controls in criteria if not _is_directed(controls)]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "On to the weights",
@@ -42,7 +41,7 @@ def _directions(edits: Edits, scales: list[DirectionControls]) -> None:
             type="primary",
             disabled=bool(waiting),
             on_click=_keep_ranges,
-            args=(edits, scales),
+            args=(edits, criteria),
         )
         if waiting:
             caption(f"Still to do: {listed(waiting, most=3)}.")
@@ -50,94 +49,99 @@ def _directions(edits: Edits, scales: list[DirectionControls]) -> None:
             caption("With fixed ranges, removing an alternative never reorders the rest.")
 
 
-def _is_directed(scale: DirectionControls) -> bool:
+def _is_directed(controls: DirectionControls) -> bool:
     """Whether a model can be built on this criterion with nothing to learn from."""
-    criterion = scale.criterion
-    is_ordered = scale.kind != "text" or criterion.levels
+    criterion = controls.criterion
+    is_ordered = controls.kind != "text" or criterion.levels
     return bool(criterion.points or (is_ordered and criterion.shape in _MONOTONE))
 
 
-def _row(scale: DirectionControls) -> None:
+def _row(controls: DirectionControls) -> None:
     label, fields, drop = st.columns([4, 13, 1], vertical_alignment="center", gap="xsmall")
-    label.text(scale.edits.label(scale.name))
+    label.text(controls.edits.label(controls.name))
     with fields:
-        if scale.criterion.points and _turn(scale) is None:
+        if controls.criterion.points and _turning_point(controls) is None:
             caption("Has a fixed curve, which you can change under Controls.")
-        elif scale.kind == "text":
+        elif controls.kind == "text":
             with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-                scale.order(label_visibility="collapsed")
-                scale.reverse_button()
+                controls.order(label_visibility="collapsed")
+                controls.reverse_button()
         else:
-            _number_fields(scale)
+            _number_fields(controls)
     drop.button(
         "",
-        key=f"{scale.key}_drop",
+        key=f"{controls.key}_drop",
         icon=":material/close:",
         type="tertiary",
         help="Leave this column out",
-        on_click=scale.edits.callback(editing.drop_criterion, scale.name),
+        on_click=controls.edits.callback(editing.drop_criterion, controls.name),
     )
 
 
-def _number_fields(scale: DirectionControls) -> None:
-    if scale.kind == "date":  # Dates need a line of their own.
-        _direction(scale)
+def _number_fields(controls: DirectionControls) -> None:
+    if controls.kind == "date":  # Dates need a line of their own.
+        _direction(controls)
         ends = list(st.columns(2, gap="xsmall"))
     else:
         direction, *ends = st.columns([7, 5, 5], gap="xsmall", vertical_alignment="center")
         with direction:
-            _direction(scale)
-    if (turn := _turn(scale)) is not None:
-        bound = scale.edits.bind(
-            f"{scale.key}_turn", scale.name, turn, lambda at: _state(scale, scale.criterion.shape, at)
+            _direction(controls)
+    if (turn := _turning_point(controls)) is not None:
+        bound = controls.edits.bind(
+            f"{controls.key}_turn",
+            controls.name,
+            turn,
+            lambda at: _set_direction(controls, controls.criterion.shape, at),
         )
         ends[0].number_input("At", step=1.0, format="%g", label_visibility="collapsed", **bound)
-        ends[1].caption(f"is {'best' if scale.criterion.shape == 'peak' else 'worst'}")
+        ends[1].caption(f"is {'best' if controls.criterion.shape == 'peak' else 'worst'}")
         return
     for end, column in enumerate(ends):
         with column:
-            scale.range_end(end, label_visibility="collapsed")
+            controls.range_end(end, label_visibility="collapsed")
 
 
-def _direction(scale: DirectionControls) -> None:
-    options = [*_MONOTONE, *(("peak", "valley") if scale.kind == "number" and scale.span else ())]
-    shape = scale.criterion.shape if _is_directed(scale) and scale.criterion.shape in options else None
+def _direction(controls: DirectionControls) -> None:
+    options = [*_MONOTONE, *(("peak", "valley") if controls.kind == "number" and controls.span else ())]
+    shape = controls.criterion.shape if _is_directed(controls) and controls.criterion.shape in options else None
     st.selectbox(
         "Direction",
         options,
         format_func=DIRECTIONS.__getitem__,
         placeholder="Choose",
         label_visibility="collapsed",
-        **scale.edits.bind(f"{scale.key}_direction", scale.name, shape, lambda new: _state(scale, new)),
+        **controls.edits.bind(
+            f"{controls.key}_direction", controls.name, shape, lambda new: _set_direction(controls, new)
+        ),
     )
 
 
-def _state(scale: DirectionControls, shape: str, turn: float | None = None) -> None:
+def _set_direction(controls: DirectionControls, shape: str, turn: float | None = None) -> None:
     """Write a direction with its range. No data can place a peak or valley, so it is written as three points."""
-    if shape in _MONOTONE or scale.span is None:
-        scale.set(shape=shape, range=scale.span, points=None)
+    if shape in _MONOTONE or controls.span is None:
+        controls.set(shape=shape, range=controls.span, points=None)
         return
-    low, high = scale.span
+    low, high = controls.span
     turn = low / 2 + high / 2 if turn is None else turn
     if low < turn < high:
         top = float(shape == "peak")
-        scale.set(shape=shape, range=scale.span, points={low: 1 - top, float(f"{turn:.12g}"): top, high: 1 - top})
+        controls.set(shape=shape, range=controls.span, points={low: 1 - top, float(f"{turn:.12g}"): top, high: 1 - top})
     else:
-        scale.edits.refuse(InputError(f"Give a value between {style.value(low)} and {style.value(high)}."))
+        controls.edits.refuse(InputError(f"Give a value between {style.value(low)} and {style.value(high)}."))
 
 
-def _turn(scale: DirectionControls) -> float | None:
+def _turning_point(controls: DirectionControls) -> float | None:
     """Where a peak or valley of three points turns."""
-    points = scale.criterion.points or ()
-    if scale.kind == "number" and scale.criterion.shape in ("peak", "valley") and len(points) == 3:
+    points = controls.criterion.points or ()
+    if controls.kind == "number" and controls.criterion.shape in ("peak", "valley") and len(points) == 3:
         with suppress(ValueError):
             return float(points[1][0])
     return None
 
 
-def _keep_ranges(edits: Edits, scales: list[DirectionControls]) -> None:
-    open_ended = [scale for scale in scales if not (scale.criterion.range or scale.criterion.points)]
-    ranges = {scale.name: {"range": scale.extent} for scale in open_ended}
+def _keep_ranges(edits: Edits, criteria: list[DirectionControls]) -> None:
+    open_ended = [controls for controls in criteria if not (controls.criterion.range or controls.criterion.points)]
+    ranges = {controls.name: {"range": controls.extent} for controls in open_ended}
     edits.memory["weighing"] = edits.apply(editing.set_criteria, ranges)
 
 
@@ -146,7 +150,7 @@ def _weights(edits: Edits, spans: dict[str, str]) -> None:
     caption("Think of going from the worst to the best of each range. Twice the number is twice the weight.")
     groups = [group for group in edits.hierarchy.groups.values() if len(group.children) > 1]
     for position, group in enumerate(groups):
-        panel = st.expander(literal(f"Within {edits.label(group.name)}"), not position) if len(groups) > 1 else None
+        panel = st.expander(literal(f"Within {edits.label(group.name)}"), position == 0) if len(groups) > 1 else None
         with (panel or st).container(gap="xsmall"):
             weight_inputs(edits, group, spans)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from hci_core.hierarchy import AGGREGATORS, DEFAULT_STRENGTH, RULE_KINDS, Group, Rule, editing
 from hci_core.present import style
-from hci_core.present.stated import shares
+from hci_core.present.stated import stated_shares
 from pages.common.text import caption, literal
 from pages.hierarchy_page.edits import Edits
 
@@ -47,7 +47,7 @@ def weight_controls(edits: Edits, name: str) -> None:
 def weight_inputs(edits: Edits, group: Group, spans: Mapping[str, str] | None = None) -> None:
     """A number for each child, with the share that it comes to. `spans` says what range each weight is for."""
     weights = group.weights or dict.fromkeys(group.children, 1.0)
-    stated = shares(group)
+    stated = stated_shares(group)
 
     def change(child: str, weight: float) -> None:
         now = edits.project.hierarchy.groups[group.name].weights or weights  # Another field may have just changed.

@@ -21,7 +21,7 @@ from pages.common.stability import offer_stability
 from pages.common.tree import show_tree
 
 _NODE = "node"  # In the URL.
-_COLUMNS, _CURVES_A_PAGE = 3, 9
+_COLUMNS, _CURVES_A_PAGE = 3, 9  # More curves save paging, and each is a chart to draw.
 _MOST_CHECKED_UNASKED = 15  # Criteria. With more, the check-up holds up clicks for seconds.
 
 

@@ -22,7 +22,7 @@ def show_pair(questionnaire: Questionnaire, pair: Pair) -> None:
     interview = questionnaire.interview
     rows = []
     for (name, criterion), lead in zip(
-        interview.hierarchy.criteria.items(), interview.standing.leads(*pair), strict=True
+        interview.hierarchy.criteria.items(), interview.partial_order.leads(*pair), strict=True
     ):
         left, right = _texts(column_of(interview.table, name).iloc[list(pair)].tolist(), criterion.unit)
         label = html.escape(interview.hierarchy.label(name))

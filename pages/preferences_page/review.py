@@ -13,7 +13,7 @@ from hci_core.projects.inputs import Answer
 from pages.common import text
 from pages.common.controls import guarded
 
-_MOST_CONFLICTS = 6
+_MOST_CONFLICTS = 6  # More would make a list too long to act on.
 
 
 def changing(questionnaire: Questionnaire, change: Callable[..., object], *arguments: object) -> Callable[[], None]:

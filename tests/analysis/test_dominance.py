@@ -12,7 +12,7 @@ def lead(settings, first, second, others):
     """Which of two cells of one criterion is ahead."""
     table = pd.DataFrame({"x": [first, second, *others]}).assign(y=lambda rows: rows.index)
     hierarchy = Hierarchy.from_yaml(f"tree: {{Root: [x, y]}}\ncriteria: {{x: {{{settings}}}}}")
-    return Interview(table, hierarchy).standing.leads(0, 1)[0]
+    return Interview(table, hierarchy).partial_order.leads(0, 1)[0]
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,6 @@ def test_no_answers_make_a_model_go_against_dominance(seed):
     """)
     interview = Interview(table, hierarchy)
     scores = interview.after(generator.permutation(40).reshape(-1, 2)).scores
-    better, worse = np.nonzero(interview.standing.dominance(np.arange(40)) & ~np.eye(40, dtype=bool))
+    better, worse = np.nonzero(interview.partial_order.dominance(np.arange(40)) & ~np.eye(40, dtype=bool))
     assert len(better) > 20
     assert (scores[better] >= scores[worse] - 1e-9).all()

@@ -12,7 +12,7 @@ from hci_core.explain.ranking import Ranking
 from hci_core.explain.sensitivity import Sensitivity
 from hci_core.explain.tradeoffs import offsets
 from hci_core.present import alternative as words
-from hci_core.present import changes, standings
+from hci_core.present import changes, rankings
 from hci_core.present.alternative_charts import MOST_BARS, standing, waterfall
 from tests.analysis.mixed import KINDS, example, mixed, stated
 
@@ -126,26 +126,26 @@ def test_a_new_files_doubtful_cells_are_named():
     table.loc[2, "soil"], table.loc[3, "area"] = "peat", 9000
     with pytest.warns(DataWarning):
         new = Ranking(mixed().model, table)
-    notes = " ".join(standings.cell_notes(new))
+    notes = " ".join(rankings.cell_notes(new))
     assert re.search(r"never saw .peat. \(1 row\).*area: 1 value beyond.*rent: 1 empty cell, counted as worst", notes)
-    assert standings.marks(new, np.arange(4)) == ["", "incomplete", "incomplete, unseen level", "beyond the range"]
+    assert rankings.marks(new, np.arange(4)) == ["", "incomplete", "incomplete, unseen level", "beyond the range"]
 
 
 def test_the_leaders_sentence_gives_the_nearest_change_on_each_side():
     moved = Sensitivity(stated({"a": [10, 0, 7], "b": [0, 10, 6.5]}), "a")
-    assert standings.leaders_sentence(moved, moved.leads()) == (
+    assert rankings.leaders_sentence(moved, moved.leads()) == (
         "a has 50% of the importance in All, and Row 3 leads. Raised to 69%, Row 1 takes over. "
         "Lowered to 33%, Row 2 takes over."
     )
-    assert standings.leaders_table(moved, 0.9, 1)["Moved"].tolist() == ["▲ 1", "▼ 1", "▼ 1"]
+    assert rankings.leaders_table(moved, 0.9, 1)["Moved"].tolist() == ["▲ 1", "▼ 1", "▼ 1"]
 
 
 def test_a_flawless_leader_of_many_gives_way_to_one_with_a_strength_and_a_weakness():
     cars = example("cars")
-    explained = breakdown(cars.alternative(standings.opening(cars)))
+    explained = breakdown(cars.alternative(rankings.opening(cars)))
     assert explained.notable(1) and explained.notable(-1) and explained.alternative.rank <= len(cars) / 4
     assert "scores 100 out of 100" in words.headline(breakdown(cars.alternative(cars.order[0])))
-    assert standings.opening(stated({"a": [1, 10, 2], "b": [1, 10, 2]})) == 1
+    assert rankings.opening(stated({"a": [1, 10, 2], "b": [1, 10, 2]})) == 1
 
 
 def test_a_close_race_is_drawn_close_up_without_bars_that_miss_their_zero():

@@ -31,7 +31,7 @@ def test_answers_and_ratings_can_be_compared_and_no_run_is_kept_twice():
     assert compared(project).task == "regression"
     assert [run.name for run in comparing.default_pair(project)] == ["Hierarchy 2", "Flat 2"]
     with pytest.raises(InputError, match="different data or targets"):
-        comparing.start_duel(project, project.runs[0], project.runs[2])
+        comparing.start_paired_test(project, project.runs[0], project.runs[2])
 
 
 def test_an_adopted_suggestion_keeps_comments_and_means_what_was_judged():

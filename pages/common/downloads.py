@@ -1,4 +1,4 @@
-"""What a visitor can take away: the report, the workbook, the CSV and the model file. Each is made when asked for."""
+"""The downloads: the report, the workbook, the CSV and the model file. Each is made when asked for."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from pages.common.shown import ranking_of
 from pages.common.text import caption
 
 _MOST_OFFERED = 2000  # A longer list makes every click slow.
-_SLOW_CELLS = 1_000_000
+_SLOW_CELLS = 1_000_000  # Scores from which the workbook is slow enough to warn of.
 _TYPES = {"report": "text/html", "workbook": WORKBOOK_TYPE, "csv": CSV_TYPE, "model": "application/json"}
 
 
