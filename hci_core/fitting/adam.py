@@ -84,7 +84,11 @@ def _entropy(network: Network) -> Tensor:
 
 def _ruled(network: Network, rules: Mapping[str, Constraints]) -> dict[str, Programme]:
     """The groups with more constraints than their parametrisation keeps by itself."""
-    return {name: Programme(limits) for name, limits in rules.items() if limits is not network.node(name).constraints()}
+    return {
+        name: Programme(limits)
+        for name, limits in rules.items()
+        if not limits.same_as(network.node(name).constraints())
+    }
 
 
 def _project(network: Network, ruled: Mapping[str, Programme]) -> None:

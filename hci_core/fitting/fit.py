@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from copy import deepcopy
 
 import numpy as np
-from scipy.optimize import minimize
 
 from hci_core.fitting import adam, newton, shapes
 from hci_core.fitting.losses import Loss
@@ -33,7 +32,7 @@ def fit_network(
     if settings.optimizer == "adam":
         network = search.by_adam(generator)
         scores = network_scores(network, problem.filled(network))
-        link = _best_link(problem.loss, scores)
+        link = newton.best_link(problem.loss, scores)
         return network, link, problem.loss.unexplained(scores, link)
     monitor.next_start()
     objective, best = search.choose_shapes(monitor)
@@ -154,17 +153,6 @@ class _Search:
             weights = as_array(node.weights())
             node.set_weights(Programme(problem.rules[name]).project(weights) if name in problem.rules else weights)
         return network
-
-
-def _best_link(loss: Loss, scores: np.ndarray) -> np.ndarray:
-    bounds = [(None if signed else 0, None) for signed in loss.signed]
-    found = minimize(
-        lambda link: loss.value(scores, link),
-        loss.start(scores),
-        jac=lambda link: loss.gradient(scores, link)[1],
-        bounds=bounds,
-    )
-    return loss.improve(scores, found.x)
 
 
 def _random_weights(objective: Objective, generator: np.random.Generator) -> np.ndarray:

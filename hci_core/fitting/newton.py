@@ -8,6 +8,7 @@ from hci_core.fitting.progress import Monitor, network_scores
 
 MAX_STEPS = 60
 _NEGLIGIBLE = 2e-4  # A gain in log-likelihood, for each observation.
+_HALVINGS = 30  # Of a step of the link alone, before it is given up.
 _DAMPING_RANGE = (1e-11, 1e4)
 
 
@@ -54,6 +55,26 @@ def _step(
                 return trial, max(damping * 10, 1e-5)
         damping = max(damping * 30, 1e-4)
     return point, damping
+
+
+def best_link(loss: Loss, scores: np.ndarray) -> np.ndarray:
+    """The link that suits fixed scores.
+
+    A general minimiser can stop far short here, since thresholds grow much stiffer than the sharpness as that rises.
+    """
+    link = loss.start(scores)
+    for _ in range(MAX_STEPS):
+        value, gradient = loss.value(scores, link), loss.gradient(scores, link)[1]
+        free = loss.signed | (link > 0) | (gradient < 0)
+        move = np.zeros(len(link))
+        move[free] = -np.linalg.lstsq(loss.curvature(scores, link).link[free][:, free], gradient[free], rcond=None)[0]
+        trials = (link + move / 2**halvings for halvings in range(_HALVINGS))
+        allowed = (np.where(loss.signed, trial, trial.clip(min=0)) for trial in trials)
+        better = next((trial for trial in allowed if loss.value(scores, trial) < value), None)
+        if better is None:
+            break
+        link = better
+    return loss.improve(scores, link)
 
 
 def report(objective: Objective, point: Point, monitor: Monitor) -> None:
