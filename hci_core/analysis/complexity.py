@@ -29,7 +29,7 @@ def parameters(model: HCIModel) -> int:
     curves = 0
     for name, shape in model.shapes_.items():  # Weights sum to 1; a peak has two sides, an end at 0 and a position.
         curves += len(model.network_.utility(name).raw) - (2 if shape in ("peak", "valley") else 1)
-    link = {Task.REGRESSION: 2, Task.CLASSIFICATION: len(model.outcome_.levels), Task.RANKING: 1}[model.kind]
+    link = 0 if model.link_ is None else len(model.link_.numbers())
     return group_parameters(model.hierarchy_) + curves + link
 
 

@@ -17,6 +17,7 @@ from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import children_by_group
 from hci_core.explain.ranking import ranks_of
 from hci_core.hierarchy import Task
+from hci_core.model.aggregators import Aggregator
 from hci_core.model.indices import shares
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
@@ -25,7 +26,7 @@ LEVEL = 0.9
 REFITS = 100
 FEWEST_REFITS = 10
 _ENDS = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
-_ZERO = 1e-6
+ZERO = 1e-6  # An interaction this small is arithmetic noise.
 _MOST_DRAWS = 100
 
 
@@ -58,7 +59,12 @@ class Stability:
     def is_clear(self, group: str, first: str, second: str) -> bool:
         """Whether an interaction's interval leaves out zero. Only then is it a finding."""
         low, high = self.interaction(group, first, second)
-        return low > _ZERO or high < -_ZERO
+        return low > ZERO or high < -ZERO
+
+    def aggregators(self, group: str) -> list[Aggregator]:
+        """The group as each refit has it."""
+        size = len(self.model.hierarchy_.children(group))
+        return [model_file.aggregator_of(parts[group], size) for parts in self.record["networks"]]
 
     def band(self, criterion: str) -> pd.DataFrame:
         """Around a utility curve, with the index of `model.utility(criterion)`."""

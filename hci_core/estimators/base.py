@@ -65,9 +65,12 @@ class HCIModel(BaseEstimator):
     @property
     def positions_(self) -> dict[str, Any]:
         """Where each peak or valley lies, in the criterion's own units."""
-        turning = [name for name, shape in self.shapes_.items() if shape in ("peak", "valley")]
-        places = {name: np.array([self.network_.utility(name).describe()["position"]]) for name in turning}
-        return {name: self.scales_[name].decode(place).tolist()[0] for name, place in places.items()}
+        places = {name: self.network_.utility(name).turning_point() for name in self.network_.criteria}
+        return {
+            name: self.scales_[name].decode(np.array([place])).tolist()[0]
+            for name, place in places.items()
+            if place is not None
+        }
 
     @property
     def formats_(self) -> dict[str, dict[str, Any]]:
@@ -141,21 +144,27 @@ class HCIModel(BaseEstimator):
         if criterion not in self.scales_:
             raise InputError(f'"{criterion}" is not a criterion of this model.{did_you_mean(criterion, self.scales_)}')
         scale, curve = self.scales_[criterion], self.network_.utility(criterion)
-        grid, parts = scale.grid(), curve.describe()
+        grid = scale.grid()
         if not scale.levels and len(grid) > 1:
-            # Include the corners, and the detail where a skewed column has its data.
-            corners = [
-                *parts.get("places", ()),
-                *parts.get("sigmoids", {}).get("centres", ()),
-                parts.get("position", 0),
-            ]
-            grid = np.union1d(grid, np.round(corners, 12).clip(0, 1))
+            grid = np.union1d(grid, np.round(curve.landmarks(), 12).clip(0, 1))
         heights = as_array(curve(as_tensor(grid).to(curve.raw))).clip(0, 1)
         return pd.Series(heights, scale.decode(grid).rename(criterion), name="utility")
 
     def to_dict(self) -> dict[str, Any]:
         """The content of the model's file."""
-        return model_file.describe(self)
+        saved = model_file.SavedModel(
+            kind=self.kind,
+            parameters={name: value for name, value in self.get_params(deep=False).items() if name != "hierarchy"},
+            hierarchy=self.hierarchy_,
+            scales=self.scales_,
+            network=self.network_,
+            typical=self.typical_,
+            outcome=self.outcome_,
+            link=self.link_,
+            quality=self.quality_,
+            notes=self.notes_,
+        )
+        return model_file.describe(saved)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, whole or not at all. `hci_core.load` reads it back."""

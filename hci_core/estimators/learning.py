@@ -1,24 +1,23 @@
 """The steps of `fit`: read the evidence, train a network on it, and say what was noticed."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, DataWarning, InputError
+from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
 from hci_core.estimators.model_file import rebuilt
+from hci_core.estimators.options import Options
 from hci_core.estimators.scales import Scale, learn_scale, range_without_strays
 from hci_core.estimators.targets import Outcome, learn_outcome
-from hci_core.fitting.curves import default_sigmoids
 from hci_core.fitting.fit import fit_network
 from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Ranked, Squared, sharpness
 from hci_core.fitting.objective import Objective
-from hci_core.fitting.problem import Problem, Settings, set_empty_utilities
+from hci_core.fitting.problem import Problem, set_empty_utilities
 from hci_core.fitting.progress import Callback, Monitor
 from hci_core.fitting.rules import group_constraints
 from hci_core.fitting.threads import one_thread
@@ -27,8 +26,8 @@ from hci_core.model.links import AffineLink, ClassLink, GapLink, Link
 from hci_core.tables import column_of
 from hci_core.tables.text import cell_text, quoted
 
-if TYPE_CHECKING:
-    from hci_core.estimators.learners import Learner
+_NOTHING_LEARNED = 0.997  # The share of a constant's loss from which a fit is reported to have learned nothing.
+_FEW_ANSWERS = 10  # Fewer pairs than this may well clash, so they are spared that report.
 
 
 def _no_pairs() -> np.ndarray:
@@ -46,7 +45,7 @@ class Evidence:
 
 
 def learn(
-    model: "Learner",
+    model: HCIModel,
     hierarchy: Hierarchy,
     evidence: Evidence,
     *,
@@ -58,35 +57,37 @@ def learn(
     """Fit `model` in place. `scales` and `outcome` replace those that the evidence would give."""
     if callback is not None and not callable(callback):
         raise InputError(f"callback must be a function that takes the progress, not {callback!r}.")
-    settings, generator = _settings(model), _generator(model.random_state)
+    options = Options.checked(model.get_params(deep=False))
     scales = scales or {name: learn_scale(hierarchy, name, evidence.table) for name in hierarchy.criteria}
     outcome = outcome or (Outcome() if evidence.y is None else learn_outcome(evidence.y, hierarchy, model.kind))
-    reader = LossReader(model.kind, outcome, evidence, generator)
+    reader = LossReader(model.kind, outcome, evidence, options.generator)
     every_row = encode(scales, evidence.table)
-    problem = make_problem(model, hierarchy, scales, every_row, *reader.read(evidence))
+    problem = _make_problem(options, hierarchy, scales, every_row, *reader.read(evidence))
     watched = None
     if validation is not None and (found := reader.read_if_any(validation)):
         inputs = encode(scales, validation.table)[:, found[0]]
         watched = replace(problem, inputs=inputs).filled(problem.network), found[1]
+    monitor = Monitor(callback, watched)
     with one_thread():
-        network, link, unexplained = fit_network(problem, settings, generator, Monitor(callback, watched))
+        network, link, unexplained = fit_network(problem, options.settings, options.generator, monitor)
         network = rebuilt(network)
         typical = set_empty_utilities(network, problem.leaves, every_row)
     model.hierarchy_, model.scales_, model.network_, model.typical_ = hierarchy, scales, network, typical
     model.outcome_, model.link_, model.quality_ = outcome, reader.link(link), None
     model.notes_ = list(_range_notes(hierarchy, scales, every_row, idle_nodes(hierarchy, problem.inputs)))
-    learned = unexplained < 0.997 or (evidence.y is None and problem.loss.size < 10)  # A few answers may well clash.
+    learned = unexplained < _NOTHING_LEARNED or (evidence.y is None and problem.loss.size < _FEW_ANSWERS)
     for warning in _warnings(evidence, outcome, model.kind, learned):
         model.notes_.append(warning)
         warnings.warn(warning, DataWarning, stacklevel=3)
 
 
-def score_spread(model: "Learner", evidence: Evidence) -> np.ndarray:
+def score_spread(model: HCIModel, evidence: Evidence) -> np.ndarray:
     """(directions, rows): Z such that `Zᵀ Z` approximates the covariance of a ranker's scores, given its pairs."""
     assert isinstance(model.link_, GapLink)
-    reader = LossReader(model.kind, model.outcome_, evidence, _generator(model.random_state))
+    options = Options.checked(model.get_params(deep=False))
+    reader = LossReader(model.kind, model.outcome_, evidence, options.generator)
     inputs = encode(model.scales_, evidence.table)
-    problem = make_problem(model, model.hierarchy_, model.scales_, inputs, *reader.read(evidence))
+    problem = _make_problem(options, model.hierarchy_, model.scales_, inputs, *reader.read(evidence))
     with one_thread():
         objective = Objective(model.network_, problem.filled(model.network_), problem.loss, problem.rules)
         return objective.score_spread(objective.start(objective.current_weights(), np.log([model.link_.sharpness])))
@@ -97,8 +98,8 @@ def encode(scales: dict[str, Scale], table: pd.DataFrame) -> np.ndarray:
     return np.array([scale.encode(column_of(table, name)) for name, scale in scales.items()])
 
 
-def make_problem(
-    model: "Learner",
+def _make_problem(
+    options: Options,
     hierarchy: Hierarchy,
     scales: dict[str, Scale],
     every_row: np.ndarray,
@@ -106,7 +107,7 @@ def make_problem(
     loss: Loss,
 ) -> Problem:
     inputs = every_row if len(rows) == every_row.shape[1] else every_row[:, rows]
-    sigmoids = 0 if model.utilities == "linear" else model.n_sigmoids or default_sigmoids(len(rows) * loss.detail)
+    sigmoids = options.sigmoids(len(rows) * loss.detail)
     leaves = {
         name: plan_leaf(criterion, scales[name], values, sigmoids)
         for (name, criterion), values in zip(hierarchy.criteria.items(), every_row, strict=True)
@@ -187,30 +188,3 @@ def _warnings(evidence: Evidence, outcome: Outcome, task: Task, learned: bool) -
             "Nothing was learned: the score explains the data no better than a constant, so its importances mean "
             "nothing. Check that each criterion's direction and the order of the target are the right way round."
         )
-
-
-def _settings(model: "Learner") -> Settings:
-    def count(value: Any) -> bool:
-        return value is None or (isinstance(value, Integral) and not isinstance(value, bool) and int(value) > 0)
-
-    def amount(value: Any) -> bool:
-        return isinstance(value, Real) and 0 <= float(value) < np.inf
-
-    wanted: dict[str, tuple[Callable[[Any], bool], str]] = {
-        "utilities": (lambda value: value in ("learned", "linear"), '"learned" or "linear"'),
-        "optimizer": (lambda value: value in ("newton", "adam"), '"newton" or "adam"'),
-        **dict.fromkeys(("n_sigmoids", "n_starts", "max_steps"), (count, "a whole number from 1, or None")),
-        "learning_rate": (lambda value: amount(value) and value > 0, "a number above 0"),
-        **dict.fromkeys(("margin", "sparsity"), (amount, "a number from 0")),
-    }
-    for name, (is_valid, words) in wanted.items():
-        if not is_valid(getattr(model, name)):
-            raise InputError(f"{name} must be {words}, not {getattr(model, name)!r}.")
-    return Settings(**{name: getattr(model, name) for name in vars(Settings())})
-
-
-def _generator(seed: Any) -> np.random.Generator:
-    try:
-        return np.random.default_rng(seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed)
-    except (TypeError, ValueError):
-        raise InputError(f"random_state must be a whole number from 0, or None, not {seed!r}.") from None

@@ -1,57 +1,75 @@
 """A model as plain JSON data, and back. The format is described in docs/model-file.md."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
+from hci_core.estimators import model_format
 from hci_core.estimators.building import children_by_group
 from hci_core.estimators.scales import Scale
 from hci_core.estimators.targets import Outcome
-from hci_core.hierarchy import Hierarchy
-from hci_core.model.aggregators import make_aggregator
-from hci_core.model.links import LINKS, ClassLink
+from hci_core.hierarchy import Hierarchy, Task
+from hci_core.model.aggregators import Aggregator, make_aggregator
+from hci_core.model.links import LINKS, Link
 from hci_core.model.network import Network
 from hci_core.model.node import Node, as_array, as_tensor
 from hci_core.model.utilities import make_utility
+from hci_core.tables.options import ReadOptions
 
-if TYPE_CHECKING:
-    from hci_core.estimators.base import HCIModel
-
-FORMAT = "choquet-lens-model"
-VERSION = 1
+_LINK_NAMES = {Task.REGRESSION: "affine", Task.CLASSIFICATION: "class", Task.RANKING: "gap"}  # The kind implies it.
+_ROUNDING = 1e-9  # How far a stored utility may stray outside [0, 1].
 
 
-def describe(model: "HCIModel") -> dict[str, Any]:
-    network = model.network_
-    parameters = {name: _plain(value) for name, value in model.get_params(deep=False).items() if name != "hierarchy"}
+@dataclass(frozen=True)
+class SavedModel:
+    """All that a file holds: a model's kind, its options, and its fitted attributes."""
+
+    kind: Task
+    parameters: dict[str, Any]
+    hierarchy: Hierarchy
+    scales: dict[str, Scale]
+    network: Network
+    typical: dict[str, float]
+    outcome: Outcome
+    link: Link | None
+    quality: dict[str, Any] | None
+    notes: list[str]
+
+
+def describe(model: SavedModel) -> dict[str, Any]:
+    network = model.network
     return {
-        "format": FORMAT,
-        "version": VERSION,
+        "format": model_format.FORMAT,
+        "version": model_format.VERSION,
         "kind": model.kind,
-        "parameters": parameters,
-        "hierarchy": model.hierarchy_.to_yaml().split("\n"),
+        "parameters": {name: _plain(value) for name, value in model.parameters.items()},
+        "hierarchy": model.hierarchy.to_yaml().split("\n"),
         "criteria": {
-            name: {"scale": _listed(scale), "utility": network.node(name).describe(), "typical": model.typical_[name]}
-            for name, scale in model.scales_.items()
+            name: {
+                "scale": _listed(asdict(scale)),
+                "utility": network.node(name).describe(),
+                "typical": model.typical[name],
+            }
+            for name, scale in model.scales.items()
         },
         "groups": {name: network.node(name).describe() for name in network.tree},
-        "target": _listed(model.outcome_),
-        "link": model.link_ and _listed(model.link_),
-        "quality": model.quality_ and dict(model.quality_),
-        "notes": list(model.notes_),
+        "target": _listed(asdict(model.outcome)),
+        "link": model.link and _listed(model.link.parameters()),
+        "quality": model.quality and dict(model.quality),
+        "notes": list(model.notes),
     }
 
 
-def _plain(parameter: Any) -> Any:
+def _plain(parameter: object) -> str | int | float | None:
     """A random generator, given as the seed, cannot be stored."""
     parameter = parameter.item() if isinstance(parameter, np.generic) else parameter
     return parameter if isinstance(parameter, str | int | float) else None
 
 
-def _listed(record: Any) -> dict[str, Any]:
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(record).items()}
+def _listed(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in fields.items()}
 
 
 def _tupled(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -69,59 +87,70 @@ def parts_of(network: Network) -> dict[str, dict[str, Any]]:
 
 def network_of(tree: Mapping[str, tuple[str, ...]], parts: Mapping[str, Mapping[str, Any]]) -> Network:
     nodes: dict[str, Node] = {
-        name: make_aggregator(part["aggregator"], len(tree[name]), part["weights"])
-        if name in tree
-        else make_utility(**part)
+        name: aggregator_of(part, len(tree[name])) if name in tree else make_utility(**part)
         for name, part in parts.items()
     }
     return Network(tree, nodes)
 
 
-def restore(model: "HCIModel", content: Mapping[str, Any]) -> None:
-    """Fill in a model from its file's content. Anything invalid raises a ValueError, or a lookup or type error."""
-    hierarchy = model.hierarchy_ = Hierarchy.from_yaml("\n".join(content["hierarchy"]))
+def aggregator_of(part: Mapping[str, Any], size: int) -> Aggregator:
+    return make_aggregator(part["aggregator"], size, part["weights"])
+
+
+def read(content: Any) -> SavedModel:
+    """The inverse of `describe`. Whatever is not a valid model raises a FileFormatError."""
+    model_format.check_layout(content)
+    try:
+        return _read(content)
+    except KeyError as error:
+        raise model_format.damaged(f"{error} is missing or unknown") from None
+    except (ValueError, IndexError, TypeError, RuntimeError, ArithmeticError) as error:
+        raise model_format.damaged(str(error)) from None
+
+
+def _read(content: Mapping[str, Any]) -> SavedModel:
+    kind, hierarchy = Task(content["kind"]), Hierarchy.from_yaml(model_format.hierarchy_text(content))
     criteria = {name: content["criteria"][name] for name in hierarchy.criteria}
     parts = {name: part["utility"] for name, part in criteria.items()}
     for name, group in hierarchy.groups.items():
         parts[name] = content["groups"][name]
         _require(parts[name]["aggregator"] == group.aggregator, f'the aggregator of "{name}" is not the hierarchy\'s')
-    model.scales_ = {name: Scale(**_tupled(part["scale"])) for name, part in criteria.items()}
-    model.typical_ = {name: float(part["typical"]) for name, part in criteria.items()}
-    model.network_ = network_of(children_by_group(hierarchy), parts)
-    model.outcome_ = Outcome(**_tupled(content["target"]))
-    model.link_ = LINKS[model.kind](**_tupled(content["link"])) if model.kind in LINKS else None
-    model.quality_, model.notes_ = content["quality"] and dict(content["quality"]), [*map(str, content["notes"])]
+    model = SavedModel(
+        kind=kind,
+        parameters=dict(content["parameters"]),
+        hierarchy=hierarchy,
+        scales={name: Scale(**_tupled(part["scale"])) for name, part in criteria.items()},
+        network=network_of(children_by_group(hierarchy), parts),
+        typical={name: float(part["typical"]) for name, part in criteria.items()},
+        outcome=Outcome(**_tupled(content["target"])),
+        link=None if kind == Task.STATED else LINKS[_LINK_NAMES[kind]](**_tupled(content["link"])),
+        quality=model_format.quality_of(content),
+        notes=list(content["notes"]),
+    )
     for name, part in parts.items():
-        node, weights = model.network_.node(name), np.array(part["weights"], dtype=float)
+        node, weights = model.network.node(name), np.array(part["weights"], dtype=float)
         valid = weights.shape == (node.constraints().equal.shape[1],) and (weights >= 0).all() and weights.any()
         _require(valid and np.isfinite(as_array(node.weights())).all(), f'the weights of "{name}" are not valid')
     for name in criteria:
         _check_criterion(model, name)
-    _check_link(model)
+    if model.link is not None:
+        model.link.check(len(model.outcome.levels))
+    return model
 
 
-def _check_criterion(model: "HCIModel", name: str) -> None:
-    scale, utility = model.scales_[name], model.network_.utility(name)
-    has_levels = {"number": False, "date": False, "ordered": True, "unordered": True}[scale.kind]
-    sound = -np.inf < scale.low <= scale.high < np.inf and has_levels == bool(scale.levels)
-    _require(sound and isinstance(scale.format, dict), f'the scale of "{name}" is not valid')
-    values = np.append(as_array(utility(as_tensor([*scale.grid(), np.nan]))), model.typical_[name])
+def _check_criterion(model: SavedModel, name: str) -> None:
+    scale, utility = model.scales[name], model.network.utility(name)
+    has_levels = scale.kind in ("ordered", "unordered")
+    sound = scale.low <= scale.high and has_levels == bool(scale.levels) and len(scale.counts) == len(scale.levels)
+    _require(sound, f'the scale of "{name}" is not valid')
+    if scale.format:
+        ReadOptions(formats={name: scale.format})  # It refuses a format that the reader could not use.
+    scale.decode(scale.grid())  # A range of dates may lie beyond the calendar.
+    values = np.append(as_array(utility(as_tensor([*scale.grid(), np.nan]))), model.typical[name])
     fits = utility.shape != "unordered" or len(utility.raw) + 1 == len(scale.levels)
-    _require(fits and (np.abs(values - 0.5) < 0.5 + 1e-9).all(), f'the utility of "{name}" is not valid')
+    _require(fits and (np.abs(values - 0.5) < 0.5 + _ROUNDING).all(), f'the utility of "{name}" is not valid')
 
 
-def _check_link(model: "HCIModel") -> None:
-    link = model.link_
-    if link is not None:
-        _require(np.isfinite(np.hstack(list(asdict(link).values()))).all(), "the link is not finite")
-        _require(getattr(link, "sharpness", 1) > 0 and model.outcome_.sign in (1, -1), "the link is not increasing")
-    if isinstance(link, ClassLink):
-        ordered = (np.diff(link.thresholds) >= 0).all()
-        _require(
-            ordered and len(link.thresholds) + 1 == len(model.outcome_.levels), "the thresholds do not fit the classes"
-        )
-
-
-def _require(condition: Any, fault: str) -> None:
+def _require(condition: bool | np.bool_, fault: str) -> None:
     if not condition:
         raise ValueError(fault)

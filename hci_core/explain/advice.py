@@ -1,6 +1,6 @@
 """The smallest set of changes that takes an alternative to a goal: the fewest criteria, then the shortest moves."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +12,13 @@ from hci_core.explain.breakdown import NOTHING
 from hci_core.explain.cheapest import CostProblem, cheapest, pick
 from hci_core.explain.moves import Change, Moves
 from hci_core.explain.ranking import Alternative, Ranking, scores_of
+from hci_core.hierarchy import Task
 from hci_core.model import indices
-from hci_core.model.links import ClassLink
 
 DIVISIONS = 25  # A number moves to round values, about this many across its range.
 _EFFORT = 2e7  # Boxes searched, times the size of the model: about a second's work.
+_PER_CRITERION = 20  # What a criterion adds to the size of the model, counted in terms of a group.
+_LEAST_GAIN = NOTHING / 1000  # A further value that adds less utility than this is not worth trying.
 _SAFE = 1e-13  # The search aims this far past the goal, so that rescoring cannot fall short by a rounding.
 
 
@@ -37,16 +39,16 @@ class Goal:
         return cls(rival.score + sign * NOTHING, sign)
 
     @classmethod
-    def of_class(cls, model: HCIModel, label: Any, sign: int = 1) -> "Goal":
+    def of_class(cls, model: HCIModel, label: Hashable, sign: int = 1) -> "Goal":
         """That class, or one beyond it."""
         link, levels = model.link_, model.outcome_.levels
-        if not isinstance(link, ClassLink) or label not in levels:
+        if link is None or model.kind != Task.CLASSIFICATION or label not in levels:
             raise InputError(f'"{label}" is not a class of this model. Aim for a score or a rival instead.')
         lowest, highest = link.predict(np.array([0.0, 1.0]))
         first = levels.index(label) + (sign < 0)  # The goal is where this class begins.
         if not lowest < first <= highest:
             return cls(np.inf if first > highest else -np.inf, sign)
-        return cls(float(link.cuts()[first - 1]) + sign * _SAFE, sign)
+        return cls(float(link.inverse(np.array(first))) + sign * _SAFE, sign)
 
     def is_met(self, score: float) -> bool:
         return self.sign * score >= self.sign * self.score
@@ -110,7 +112,7 @@ def _options(alternative: Alternative, moves: Moves, sign: int, locked: bool) ->
         moves.distances(alternative, places),
     )
     for at in np.lexsort([-sign * utilities, distances]):
-        if sign * (utilities[at] - found.utilities[-1]) > NOTHING / 1000:
+        if sign * (utilities[at] - found.utilities[-1]) > _LEAST_GAIN:
             found.values.append(values[at])
             found.utilities.append(utilities[at])
             found.distances.append(distances[at])
@@ -126,28 +128,16 @@ def _search(model: HCIModel, options: list[_Options], goal: Goal) -> tuple[np.nd
     furthest = goal.sign * scores_of(model, utilities[None, :, -1])[0]
     wanted = goal.sign * goal.score + _SAFE
     wanted = wanted if furthest >= wanted else furthest - NOTHING
-    slopes = _steepest(model)[:, None]
+    slopes = indices.slope_bounds(model.network_)[:, None]
 
-    def problem(columns: Any, costs: np.ndarray, last: np.ndarray) -> CostProblem:
+    def problem(columns: list[int] | slice, costs: np.ndarray, last: np.ndarray) -> CostProblem:
         table = utilities[:, columns]
         gains = slopes * np.abs(table - table[:, :1])
         return CostProblem(lambda choice: goal.sign * scores_of(model, pick(table, choice)), wanted, costs, gains, last)
 
     size = sum(len(model.network_.aggregator(group).family.terms) for group in model.network_.tree)
-    budget, movable = int(_EFFORT / (size + 20 * len(options))), np.minimum(top, 1)
+    budget, movable = int(_EFFORT / (size + _PER_CRITERION * len(options))), np.minimum(top, 1)
     which, fewest = cheapest(problem([0, -1], np.outer(movable, [0.0, 1.0]), movable), movable, budget)
     costs = (padded > 0) + distances / (1 + distances[:, -1].sum())  # All the moves weigh less than one more criterion.
     choice, shortest = cheapest(problem(slice(None), costs, top), which * top, budget)
     return choice, fewest or shortest, shortest
-
-
-def _steepest(model: HCIModel) -> np.ndarray:
-    """For each criterion, a bound on how fast the score can move with its utility."""
-    network = model.network_
-    slopes = {network.root: 1.0}
-    for group, children in network.tree.items():
-        aggregator, bounds = network.aggregator(group), np.zeros(len(children))
-        for term, value in zip(aggregator.family.terms, indices.mobius(aggregator), strict=True):
-            bounds[list(term)] += max(value, 0)
-        slopes.update(zip(children, slopes[group] * bounds.clip(max=1), strict=True))
-    return np.array([slopes[name] for name in network.criteria])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hci_core.estimators.base import HCIModel, aggregate, reference_utilities
 from hci_core.explain.ranking import Alternative
-from hci_core.model import indices
+from hci_core.model.aggregators import Balance
 from hci_core.model.contributions import contributions, estimated_nodes
 from hci_core.model.links import AffineLink
 from hci_core.model.node import as_tensor
@@ -16,14 +16,14 @@ from hci_core.model.node import as_tensor
 NOTHING = 1e-9  # A difference in score that is only arithmetic noise.
 NOTABLE = 0.005  # A strength or weakness moves the score by half a point,
 NOTABLE_SHARE = 0.1  # and by this share of what the largest one does.
+_OUT_OF_100 = AffineLink(100.0, 0.0)
 
 
 @dataclass(frozen=True)
 class Units:
     """What scores are read in: points out of 100, or a regression's target."""
 
-    slope: float = 100.0
-    intercept: float = 0.0
+    link: AffineLink = _OUT_OF_100
     decimals: int = 1
     unit: str | None = None
     of_target: bool = False
@@ -35,10 +35,18 @@ class Units:
         if not isinstance(link, AffineLink) or model.outcome_.levels or not link.slope:
             return None
         decimals = max(0, 2 - math.floor(math.log10(abs(link.slope))))
-        return cls(link.slope, link.intercept, decimals, model.hierarchy_.target.unit, True)
+        return cls(link, decimals, model.hierarchy_.target.unit, True)
+
+    @property
+    def slope(self) -> float:
+        """What a whole score is worth in these units."""
+        return self.link.slope
 
     def level(self, score: float) -> float:
-        return round(float(self.slope * score + self.intercept), self.decimals)
+        return round(float(self.link.predict(np.array(score))), self.decimals)
+
+    def score_at(self, level: float) -> float:
+        return float(self.link.inverse(np.array(level)))
 
 
 POINTS = Units()
@@ -51,15 +59,6 @@ class Ledger:
     start: float
     end: float
     parts: dict[str, float]
-
-
-@dataclass(frozen=True)
-class Balance:
-    """A group's score is `average - penalty + credit`: for imbalance, and for compensation."""
-
-    average: float
-    penalty: float
-    credit: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,19 +119,9 @@ def breakdown(alternative: Alternative, against: str | Alternative = "typical") 
 
 
 def balance(alternative: Alternative, group: str) -> Balance:
-    """Each Möbius term moves the score from the average by its value times its members' mean less their minimum.
-
-    Terms of three or more children cancel one another (a plain maximum has some of each sign), so a group that has any
-    shows only their net effect.
-    """
+    """How a group's score departs from the weighted average of its children's."""
     network = alternative.model.network_
-    aggregator, scores = network.aggregator(group), alternative.scores[list(network.tree[group])].to_numpy()
-    terms = list(zip(aggregator.family.terms, indices.mobius(aggregator), strict=True))
-    losses = np.array([value * (scores[list(term)].mean() - scores[list(term)].min()) for term, value in terms])
-    if any(len(term) > 2 and abs(value) > NOTHING for term, value in terms):
-        losses = losses.sum(keepdims=True)
-    average = float(indices.shares(aggregator) @ scores)
-    return Balance(average, float(losses.clip(min=0).sum()), float((-losses).clip(min=0).sum()))
+    return network.aggregator(group).balance(alternative.scores[list(network.tree[group])].to_numpy())
 
 
 def apportion(amounts: np.ndarray, total: float, decimals: int) -> list[float]:

@@ -14,6 +14,7 @@ from hci_core.model.node import as_array, as_tensor
 from hci_core.tables import as_numbers, column_of
 
 STEPS = 10  # One step on a number is a round amount near its range divided by this.
+_FINE_STEPS = 1000  # A peak is approached by round values, about this many across the range.
 _FEW_VALUES = 12  # A column that repeats this few numbers, such as cylinders, moves among them only.
 
 
@@ -54,11 +55,12 @@ class Moves:
         if self.allowed is not None:
             return self.allowed
         scale, stride = self.scale, self.stride(divisions)
-        curve = self.model.network_.utility(self.criterion).describe()
-        corners = np.array([*curve.get("places", ()), curve.get("position", 0)])
+        curve = self.model.network_.utility(self.criterion)
+        turns = curve.turning_point() is not None
+        corners = np.array(curve.corners() if turns else [0, *curve.corners()])
         corners = scale.low * (1 - corners) + scale.high * corners
-        if "position" in curve or self.whole:
-            fine = self.stride(1000)
+        if turns or self.whole:
+            fine = self.stride(_FINE_STEPS)
             corners = fine * np.concatenate([np.floor(corners / fine), np.ceil(corners / fine)])
         even = stride * np.arange(math.ceil(scale.low / stride), math.floor(scale.high / stride) + 1)
         return np.unique(_tidy(np.concatenate([even, corners, [scale.low, scale.high]])).clip(scale.low, scale.high))
@@ -97,7 +99,7 @@ class Moves:
             return np.empty(0)
         if self.allowed is None:
             down, up = _tidy(start + self.stride() * np.array([-1, 1]))
-            return np.array([max(down, scale.low)] * (start > scale.low) + [min(up, scale.high)] * (start < scale.high))
+            return np.array([max(down, scale.low), min(up, scale.high)])[[start > scale.low, start < scale.high]]
         order = np.arange(len(self.allowed)) - list(self.allowed).index(start) if scale.levels else self.allowed - start
         return np.concatenate([self.allowed[order < 0][-1:], self.allowed[order > 0][:1]])
 

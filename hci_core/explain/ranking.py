@@ -13,7 +13,6 @@ from hci_core.errors import DataWarning, InputError, did_you_mean
 from hci_core.estimators.base import HCIModel, aggregate
 from hci_core.estimators.columns import as_table
 from hci_core.estimators.scales import Scale
-from hci_core.model.links import AffineLink, ClassLink
 from hci_core.model.node import as_tensor
 from hci_core.tables import alternative_names, as_numbers, column_of, find_column
 from hci_core.tables.text import cell_text
@@ -21,6 +20,8 @@ from hci_core.tables.text import cell_text
 DIGITS = 12  # Scores that agree this far are tied.
 UNKNOWN = ("empty", "unseen")  # The flags of a cell that the model fills in.
 BEYOND = ("below", "above")
+_CLEAR_GAP = 0.01  # One point: a nearer rival differs too little to be worth comparing.
+_MOST_HINTED = 5000  # Names searched for one like a misspelt name. More would delay the message.
 
 
 def ranks_of(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
@@ -31,9 +32,7 @@ def ranks_of(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
 
 def predictions_of(model: HCIModel, scores: np.ndarray) -> np.ndarray:
     """What `model.predict` says of rows with these scores."""
-    if isinstance(model.link_, ClassLink):
-        return pd.Index(model.outcome_.levels).to_numpy()[model.link_.predict(scores)]
-    return model.link_.predict(scores) if isinstance(model.link_, AffineLink) else scores
+    return scores if model.link_ is None else model.link_.labelled(scores, model.outcome_.levels)
 
 
 def scores_of(model: HCIModel, utilities: np.ndarray) -> np.ndarray:
@@ -142,7 +141,7 @@ class Ranking:
         for matches in (lambda: self.names == name, lambda: self.names.str.casefold() == name.strip().casefold()):
             if len(found := np.flatnonzero(matches())):
                 return int(found[0])
-        hint = did_you_mean(name, self.names.iloc[:5000].tolist())
+        hint = did_you_mean(name, self.names.iloc[:_MOST_HINTED].tolist())
         example = f' Use a name such as "{self.names.iloc[0]}".' if len(self) else ""
         raise InputError(f'No alternative is called "{name}".{hint or example}')
 
@@ -156,7 +155,7 @@ class Ranking:
         """A rival worth comparing: the nearest that is a point or more ahead, else behind, else the best other."""
         others = self.order[self.order != position]
         gaps = self.scores[others] - self.scores[position]
-        return int([*others[gaps >= 0.01][-1:], *others[gaps <= -0.01][:1], others[0]][0])
+        return int([*others[gaps >= _CLEAR_GAP][-1:], *others[gaps <= -_CLEAR_GAP][:1], others[0]][0])
 
     def alternative(self, position: int) -> Alternative:
         row, target = self.table.iloc[[position]], self._label(self.model.hierarchy_.target.column)

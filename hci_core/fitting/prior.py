@@ -114,7 +114,7 @@ def _curve_ridge(utility: Node, values: np.ndarray) -> np.ndarray:
 def _indices(aggregator: str, size: int) -> tuple[np.ndarray, np.ndarray]:
     """From a group's weights to its children's importances, and to the interactions of two or more children."""
     capacities = family(aggregator, size)
-    indices = np.array([capacities.index(term) for term in capacities.terms]) @ capacities.to_mobius
+    indices = capacities.to_indices.toarray() @ capacities.to_mobius
     return indices[:size], indices[size:]
 
 

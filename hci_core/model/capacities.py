@@ -10,6 +10,7 @@ from itertools import combinations
 from typing import Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 Term = tuple[int, ...]
 
@@ -39,6 +40,9 @@ class Constraints:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Constraints(*(np.concatenate(pair) for pair in pairs))
 
+    def same_as(self, other: "Constraints") -> bool:
+        return all(map(np.array_equal, vars(self).values(), vars(other).values()))
+
     def violation(self, weights: np.ndarray) -> float:
         gaps = [np.abs(self.equal @ weights - self.equal_to), self.at_least - self.above @ weights, -weights]
         return float(np.concatenate(gaps).max())
@@ -53,14 +57,29 @@ class Family:
     constraints: Constraints
     even: np.ndarray  # The weights of the plain mean.
 
+    @cached_property
+    def to_indices(self) -> csr_array:
+        """(terms, terms): from Möbius values to Shapley importances, and to interactions (Grabisch 1997).
+
+        The index of a set S is the sum, over the terms T that hold it, of `m(T) / (|T| - |S| + 1)`.
+        """
+        entries = [
+            (1 / (len(term) - size + 1), self._places[subset], column)
+            for column, term in enumerate(self.terms)
+            for size in range(1, len(term) + 1)
+            for subset in combinations(term, size)
+        ]
+        values, rows, columns = zip(*entries, strict=True)
+        return csr_array((values, (rows, columns)))
+
     def index(self, children: Term) -> np.ndarray:
-        """The row that turns Möbius values into the Shapley importance of one child, or the interaction of several."""
-        return self._members[list(children)].all(axis=0) / (self._members.sum(axis=0) - len(children) + 1).clip(min=1)
+        """The row of `to_indices` for these children. Those that share no term cannot interact."""
+        place = self._places.get(tuple(sorted(children)))
+        return np.zeros(len(self.terms)) if place is None else self.to_indices[[place]].toarray()[0]
 
     @cached_property
-    def _members(self) -> np.ndarray:
-        """(children, terms)"""
-        return np.array([[child in term for term in self.terms] for child in range(self.terms[-1][-1] + 1)])
+    def _places(self) -> dict[Term, int]:
+        return {term: place for place, term in enumerate(self.terms)}
 
 
 @cache

@@ -1,29 +1,83 @@
 """From the score in [0, 1] to a prediction."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import asdict, dataclass
+from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
-from hci_core.hierarchy import Task
+_BISECTIONS = 50  # Each halves the doubt about a cut, so this many reach the precision of a float.
 
 
 @dataclass(frozen=True)
-class AffineLink:
+class Link(ABC):
+    """A monotone map from scores to predictions. Its fields are its parameters."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        """A number for each score. For classes, it is a position from the worst."""
+
+    @abstractmethod
+    def inverse(self, predictions: np.ndarray) -> np.ndarray:
+        """The score that gives each prediction, or the lowest such."""
+
+    def labelled(self, scores: np.ndarray, levels: Sequence[Hashable]) -> np.ndarray:
+        """The predictions as a user reads them, given the target's levels from worst to best."""
+        return self.predict(scores)
+
+    def cuts(self) -> np.ndarray:
+        """The scores at which each class after the worst begins; none where there are no classes."""
+        return np.empty(0)
+
+    def parameters(self) -> dict[str, float | tuple[float, ...]]:
+        """The constructor's arguments."""
+        return asdict(self)
+
+    def numbers(self) -> np.ndarray:
+        """All the parameters in a row."""
+        return np.hstack(list(self.parameters().values()))
+
+    def check(self, levels: int) -> None:
+        """Raise a ValueError unless this is a valid link for a target with so many levels."""
+        if not np.isfinite(self.numbers()).all():
+            raise ValueError("the link is not finite")
+
+
+@dataclass(frozen=True)
+class AffineLink(Link):
     """The target, in its own units. The slope is negative where lower is better."""
 
+    name = "affine"
     slope: float
     intercept: float
 
     def predict(self, scores: np.ndarray) -> np.ndarray:
         return self.slope * scores + self.intercept
 
+    def inverse(self, predictions: np.ndarray) -> np.ndarray:
+        return (predictions - self.intercept) / self.slope
+
 
 @dataclass(frozen=True)
-class ClassLink:
+class _LogisticLink(Link):
+    sharpness: float
+
+    def check(self, levels: int) -> None:
+        super().check(levels)
+        if self.sharpness <= 0:
+            raise ValueError("the link is not increasing")
+
+
+@dataclass(frozen=True)
+class ClassLink(_LogisticLink):
     """Ordered logistic: `P(class <= k) = sigmoid(sharpness * (thresholds[k] - score))`."""
 
-    sharpness: float
+    name = "class"
     thresholds: tuple[float, ...]
 
     def chances(self, scores: np.ndarray) -> np.ndarray:
@@ -38,22 +92,39 @@ class ClassLink:
         """The scores at which each class after the worst begins. Equal cuts enclose a class never predicted."""
         wanted = np.arange(1, len(self.thresholds) + 1)
         low, high = np.zeros(len(wanted)), np.ones(len(wanted))
-        for _ in range(50):
+        for _ in range(_BISECTIONS):
             middle = (low + high) / 2
             reached = self.predict(middle) >= wanted
             low, high = np.where(reached, low, middle), np.where(reached, middle, high)
         return high
 
+    def inverse(self, predictions: np.ndarray) -> np.ndarray:
+        return np.append(0.0, self.cuts())[predictions]
+
+    def labelled(self, scores: np.ndarray, levels: Sequence[Hashable]) -> np.ndarray:
+        return pd.Index(levels).to_numpy()[self.predict(scores)]
+
+    def check(self, levels: int) -> None:
+        super().check(levels)
+        if levels < 2 or len(self.thresholds) + 1 != levels or (np.diff(self.thresholds) < 0).any():
+            raise ValueError("the thresholds do not fit the classes")
+
 
 @dataclass(frozen=True)
-class GapLink:
-    """The chance that one alternative is preferred to another, from the gap between their scores."""
+class GapLink(_LogisticLink):
+    """For a ranking: the prediction is the score itself, and the gap between two scores gives a chance."""
 
-    sharpness: float
+    name = "gap"
+
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        return scores
+
+    def inverse(self, predictions: np.ndarray) -> np.ndarray:
+        return predictions
 
     def chance(self, gaps: np.ndarray) -> np.ndarray:
+        """That one alternative is preferred to another whose score is lower by the gap."""
         return expit(self.sharpness * gaps)
 
 
-Link = AffineLink | ClassLink | GapLink
-LINKS: dict[str, type[Link]] = {Task.REGRESSION: AffineLink, Task.CLASSIFICATION: ClassLink, Task.RANKING: GapLink}
+LINKS: dict[str, type[Link]] = {link.name: link for link in (AffineLink, ClassLink, GapLink)}

@@ -11,12 +11,18 @@ from torch import Tensor, nn
 from hci_core.model.capacities import Constraints
 from hci_core.model.node import Node, as_array, as_stored, as_tensor
 
+_LOG_SLOPES = (-2, 40)  # A flatter sigmoid cannot be rescaled precisely, and a steeper one is a step already.
+_LEAST_SIDE = 1e-6  # Of the range, on each side of a peak, so that neither divides by 0.
+_END_HEIGHT = 0.1  # Each end's weight in an untrained peak. At 0 it would get no gradient.
+
 
 class Rises(nn.Module):
     """Curves that rise from 0 to 1 across [0, 1]: the straight line, then sigmoids rescaled to those ends."""
 
     def __init__(self, centres: ArrayLike = (), slopes: ArrayLike = ()) -> None:
         super().__init__()
+        if np.shape(centres) != np.shape(slopes):
+            raise ValueError("a utility does not have one slope for each centre")
         self.centres = nn.Parameter(as_tensor(centres))
         self.log_slopes = nn.Parameter(as_tensor(slopes).log())
 
@@ -26,7 +32,7 @@ class Rises(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         """(rows,) -> (1 + sigmoids, rows)"""
         x = x.clamp(0, 1)
-        centres, slopes = self.centres.clamp(0, 1)[:, None], self.log_slopes.clamp(-2, 40).exp()[:, None]
+        centres, slopes = self.centres.clamp(0, 1)[:, None], self.log_slopes.clamp(*_LOG_SLOPES).exp()[:, None]
         low, high = torch.sigmoid(-slopes * centres), torch.sigmoid(slopes * (1 - centres))
         return torch.cat([x[None], (torch.sigmoid(slopes * (x - centres)) - low) / (high - low)])
 
@@ -48,6 +54,18 @@ class Utility(Node):
         """(rows,) -> (rows,)"""
         return torch.where(inputs.isnan(), self.empty, super().forward(inputs.nan_to_num(0.0)))
 
+    def turning_point(self) -> float | None:
+        """Where a peak or valley lies."""
+        return None
+
+    def corners(self) -> list[float]:
+        """Where the curve has an angle, and so may have an extreme that a grid would miss."""
+        return []
+
+    def landmarks(self) -> list[float]:
+        """What a drawing should include: the corners, and the detail where a skewed column has its data."""
+        return self.corners()
+
     def describe(self) -> dict[str, Any]:
         return {"shape": self.shape, **super().describe(), "empty": self.empty.item()}
 
@@ -64,6 +82,9 @@ class Monotone(Utility):
 
     def features(self, inputs: Tensor) -> Tensor:
         return self.rises(inputs) if self.shape == "increasing" else 1 - self.rises(inputs)
+
+    def landmarks(self) -> list[float]:
+        return self.rises.centres.tolist()
 
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), "sigmoids": self.rises.describe()}
@@ -86,13 +107,19 @@ class Turning(Utility):
     ) -> None:
         sides = Rises(**left or {}), Rises(**right or {})
         if weights is None:
-            weights = np.concatenate([[0.1] + [0.9 / len(side)] * len(side) for side in sides])
+            weights = np.concatenate([[_END_HEIGHT] + [(1 - _END_HEIGHT) / len(side)] * len(side) for side in sides])
         super().__init__(weights, empty)
         self.shape, (self.left, self.right) = shape, sides
         self.position = nn.Parameter(as_tensor(position))
 
     def turn(self) -> Tensor:
-        return self.position.clamp(1e-6, 1 - 1e-6)
+        return self.position.clamp(_LEAST_SIDE, 1 - _LEAST_SIDE)
+
+    def turning_point(self) -> float:
+        return self.turn().item()
+
+    def corners(self) -> list[float]:
+        return [self.turning_point()]
 
     def features(self, inputs: Tensor) -> Tensor:
         turn, ones = self.turn(), torch.ones_like(inputs)[None]
@@ -117,7 +144,7 @@ class Turning(Utility):
 
     def describe(self) -> dict[str, Any]:
         sides = {"left": self.left.describe(), "right": self.right.describe()}
-        return {**super().describe(), "position": self.turn().item(), **sides}
+        return {**super().describe(), "position": self.turning_point(), **sides}
 
 
 class Unordered(Utility):
@@ -127,6 +154,8 @@ class Unordered(Utility):
     ranks: Tensor
 
     def __init__(self, order: Sequence[int], weights: ArrayLike | None = None, empty: float = 0.5) -> None:
+        if sorted(order) != list(range(len(order))):
+            raise ValueError("a utility's order does not list each level once")
         super().__init__(np.full(len(order) - 1, 1 / (len(order) - 1)) if weights is None else weights, empty)
         self.register_buffer("ranks", torch.tensor(list(order)).argsort())
 
@@ -148,12 +177,17 @@ class Fixed(Utility):
 
     def __init__(self, places: ArrayLike, heights: ArrayLike, weights: ArrayLike = (1,), empty: float = 0.5) -> None:
         super().__init__(weights, empty)
+        if np.shape(places) != np.shape(heights) or (np.diff(places) < 0).any():
+            raise ValueError("a fixed utility does not have one height for each place, from left to right")
         self.register_buffer("places", as_tensor(places))
         self.register_buffer("heights", as_tensor(heights))
 
     def features(self, inputs: Tensor) -> Tensor:
         covered = ((inputs - self.places[:-1, None]) / self.places.diff()[:, None]).clamp(0, 1)
         return (self.heights[0] + self.heights.diff() @ covered)[None]
+
+    def corners(self) -> list[float]:
+        return self.places.tolist()
 
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), "places": self.places.tolist(), "heights": self.heights.tolist()}
@@ -165,6 +199,8 @@ def make_utility(shape: str, **arguments: Any) -> Utility:
         return Fixed(**arguments)
     if shape == "unordered":
         return Unordered(**arguments)
-    return {"increasing": Monotone, "decreasing": Monotone, "peak": Turning, "valley": Turning}[shape](
-        shape, **arguments
-    )
+    if shape in ("peak", "valley"):
+        return Turning(shape, **arguments)
+    if shape in ("increasing", "decreasing"):
+        return Monotone(shape, **arguments)
+    raise ValueError(f'"{shape}" is no shape of a utility')

@@ -44,7 +44,9 @@ def value_text(model: HCIModel, criterion: str, value: Any) -> str:
 def amount(figure: float, units: Units = POINTS, *, signed: bool = False, unit: bool = False) -> str:
     """A figure that is already in `units`, with their fixed number of decimals so that columns of them add up."""
     figure = round(float(figure), units.decimals)
-    sign, text = "−" if figure < 0 else "+" * (signed and figure > 0), f"{abs(figure):,.{units.decimals}f}"
+    plus = "+" if signed and figure > 0 else ""
+    sign = "−" if figure < 0 else plus
+    text = f"{abs(figure):,.{units.decimals}f}"
     if text in ("0.0", "100.0") and not units.of_target:
         text = text.removesuffix(".0")
     if unit and not units.of_target:

@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 from hci_core.estimators.base import HCIModel
 from hci_core.explain.breakdown import POINTS, Breakdown, Units
 from hci_core.explain.ranking import Alternative
-from hci_core.model.links import ClassLink
 from hci_core.present import style
 from hci_core.present.alternative import amount, reference_name, score_text, target_name
 from hci_core.tables.text import cell_text
@@ -56,7 +55,9 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
         colour = style.SECONDARY if explained.rival else style.NEUTRAL
         bars.append((reference_name(model, explained.against), 0.0, level, amount(level, units), colour, group))
     for label, part, node in steps:
-        text = "≈" * (node in explained.estimated) + amount(part, units, signed=True)
+        text = amount(part, units, signed=True)
+        if node in explained.estimated:
+            text = f"≈{text}"
         colour = style.POSITIVE if part * units.slope > 0 else style.NEGATIVE
         bars.append((label, level, level + part, text, colour, node))
         level += part
@@ -65,9 +66,9 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
     labels, starts, ends, texts, colours, nodes = map(list, zip(*bars, strict=True))
     title = "" if is_root else "Points added to the overall score"
     if units.of_target:
-        title = f"{'Predicted' if is_root else 'Effect on'} {target_name(model)}" + f" ({units.unit})" * bool(
-            units.unit
-        )
+        title = f"{'Predicted' if is_root else 'Effect on'} {target_name(model)}"
+        if units.unit:
+            title += f" ({units.unit})"
     chart = style.figure(
         height=(64 if title else 36) + 32 * len(bars), x_title=title, showlegend=False, margin_t=4, bargap=0.35
     )
@@ -136,8 +137,8 @@ def standing(alternative: Alternative, scores: np.ndarray, other: Alternative | 
 
 def _bands(model: HCIModel) -> tuple[list[float], list[str]]:
     """The scores to mark and, between them, the classes that are ever predicted."""
-    if not isinstance(model.link_, ClassLink):
+    if model.link_ is None or not len(cuts := model.link_.cuts()):
         return [0, 0.25, 0.5, 0.75, 1], []
-    ends = pairwise([0, *model.link_.cuts(), 1])
+    ends = pairwise([0, *cuts, 1])
     bands = [(low, level) for level, (low, high) in zip(model.outcome_.levels, ends, strict=True) if high - low > 1e-9]
     return [*(low for low, _ in bands), 1], [cell_text(level) for _, level in bands]

@@ -65,7 +65,7 @@ def curve_figure(
 
 
 def curve_caption(has_band: bool = False) -> str:
-    band = " The band or whiskers hold the middle 90% of the refits." * has_band
+    band = " The band or whiskers hold the middle 90% of the refits." if has_band else ""
     return f"Utility is what a value is worth, from 0 to 100. The grey bars show where the alternatives lie.{band}"
 
 

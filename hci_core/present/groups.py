@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from hci_core.analysis.stability import LEVEL, Stability
+from hci_core.analysis.stability import LEVEL, ZERO, Stability
 from hci_core.estimators.base import HCIModel
 from hci_core.model import indices
-from hci_core.model.aggregators import Aggregator, make_aggregator
 from hci_core.present import style
 from hci_core.present.alternative import is_neutral
 from hci_core.present.curves import wrapped
@@ -20,7 +19,7 @@ from hci_core.tables.text import listed
 MOST_DRAWN = 8  # Children in a matrix, beyond which its numbers cannot be read.
 NOTABLE = 0.05  # The weakest interaction that is put into words.
 NOTABLE_TRIPLE = 0.15
-_STRONG = 0.3
+_STRONG = 0.3  # From here an interaction is worded "largely" instead of "partly".
 _MOST_SAID = 3
 _MOST_NAMED = 4  # Children whose names fit above the columns, and whose intervals fit in the cells.
 
@@ -49,24 +48,16 @@ def pair_effects(model: HCIModel, group: str, stability: Stability | None = None
     return sorted(found, key=lambda effect: -round(abs(effect.index), 9))
 
 
-def _triple_indices(aggregator: Aggregator) -> dict[tuple[int, ...], float]:
-    """The interaction index of each three children (Grabisch 1997), from the Möbius values."""
-    found: dict[tuple[int, ...], float] = {}
-    for term, value in zip(aggregator.family.terms, indices.mobius(aggregator), strict=True):
-        for triple in combinations(term, 3):
-            found[triple] = found.get(triple, 0) + value / (len(term) - 2)
-    return found
-
-
 def _strong_triples(model: HCIModel, group: str, stability: Stability | None) -> list[Effect]:
-    """The strongest three-way effect, if it is worth telling."""
-    indices, children = _triple_indices(model.network_.aggregator(group)), model.hierarchy_.children(group)
-    triple = max(indices, key=lambda triple: abs(indices[triple]), default=())
-    if abs(index := indices.get(triple, 0)) < NOTABLE_TRIPLE:
+    """The strongest three-way effect, if it is large enough to mention."""
+    triples = indices.interactions_among(model.network_.aggregator(group), 3)
+    triple = max(triples, key=lambda triple: abs(triples[triple]), default=())
+    if abs(index := triples.get(triple, 0)) < NOTABLE_TRIPLE:
         return []
-    refits = [parts[group] for parts in stability.record["networks"]] if stability else []
-    found = [_triple_indices(make_aggregator(size=len(children), **refit))[triple] for refit in refits] or [index]
-    clear = np.quantile(np.sign(index) * np.array(found), (1 - LEVEL) / 2) > 1e-6
+    refits = stability.aggregators(group) if stability else []
+    found = [indices.interactions_among(refit, 3)[triple] for refit in refits] or [index]
+    clear = np.quantile(np.sign(index) * np.array(found), (1 - LEVEL) / 2) > ZERO
+    children = model.hierarchy_.children(group)
     return [Effect(tuple(children[i] for i in triple), index, bool(clear))]
 
 
@@ -80,7 +71,7 @@ def group_sentences(model: HCIModel, group: str, stability: Stability | None = N
     if effects:
         said = [_in_words(model, group, effect) for effect in effects if effect.clear][:_MOST_SAID]
         said = said or ["The refits do not agree on any interaction here."]
-    elif model.mobius(group).iloc[len(children) :].abs().sum() > 1e-6:
+    elif model.mobius(group).iloc[len(children) :].abs().sum() > ZERO:
         said = ["They hardly interact, so it is close to a weighted average."]
     else:
         said = ["They do not interact: it is a plain weighted average."]
@@ -179,7 +170,9 @@ def _cell(
             interval = " to ".join(dict.fromkeys(map(index_text, stability.interaction(group, first, second))))
             if not stability.is_clear(group, first, second):
                 shade, text = 0, text if text == "0" else f"({text})"
-    return shade, text, interval, style.escape(f"{names}: {meaning}" + f" (refits: {interval})" * bool(interval))
+    if interval:
+        meaning += f" (refits: {interval})"
+    return shade, text, interval, style.escape(f"{names}: {meaning}")
 
 
 def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
@@ -197,9 +190,12 @@ def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
 
 def matrix_caption(model: HCIModel, group: str, stability: Stability | None = None) -> str:
     size = len(model.hierarchy_.children(group))
-    return (
+    caption = (
         "The diagonal is each part's importance within the group. Elsewhere, + means both are needed and − means "
         "either will do."
-        + " An interaction in brackets could as well be zero." * (stability is not None)
-        + f" The {MOST_DRAWN} parts that count most are drawn, of {size}." * (size > MOST_DRAWN)
     )
+    if stability is not None:
+        caption += " An interaction in brackets could as well be zero."
+    if size > MOST_DRAWN:
+        caption += f" The {MOST_DRAWN} parts that count most are drawn, of {size}."
+    return caption

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hci_core.errors import InputError
+from hci_core.estimators.model_format import with_hierarchy
 from hci_core.hierarchy.editing import write_shapes
 from hci_core.projects.manifest import Run
 from hci_core.projects.project import Project
@@ -34,7 +35,7 @@ def state_shapes(project: Project, run: Run, shapes: Mapping[str, str]) -> None:
 
 def _keep_again(project: Project, run: Run, shapes: Mapping[str, str], text: str) -> None:
     results = {name: project.read(part) for name, part in run.parts.items()}
-    results["model"]["hierarchy"] = write_shapes("\n".join(results["model"]["hierarchy"]), shapes).split("\n")
+    results["model"] = with_hierarchy(results["model"], lambda written: write_shapes(written, shapes))
     inputs = replace(run.inputs, hierarchy_text=text)
     again = project.add_run(inputs, results, run.settings, name=f"{run.name}, shapes stated", stopped=run.stopped)
     for name, attachment in run.attachments.items():

@@ -85,7 +85,7 @@ def picker(
     rows = rows[rows != skip] if position in rows else np.append(position, rows[rows != skip])
     names, ranks = ranking.names.iloc[rows], ranking.ranks[rows]
     texts = [
-        f"{rank:,}. {name}" + f" ({mark})" * bool(mark)
+        f"{rank:,}. {name} ({mark})" if mark else f"{rank:,}. {name}"
         for rank, name, mark in zip(ranks, names, marks(ranking, rows), strict=True)
     ]
     by_text = dict(zip(texts, rows.tolist(), strict=True))
@@ -110,7 +110,7 @@ def _searchable(ranking: Ranking, key: str, choose: Callable[[int], None]) -> No
         st.session_state[f"{key}_ranking"] = False
 
     show_ranking(ranking_table(ranking, found[:MOST_LISTED]), key=f"{key}_table", pick=pick)
-    shown = f"The first {MOST_LISTED:,} of " * (len(found) > MOST_LISTED)
+    shown = f"The first {MOST_LISTED:,} of " if len(found) > MOST_LISTED else ""
     caption(f"{shown}{count(len(found), 'alternative')}. Click one to choose it.")
 
 

@@ -90,7 +90,7 @@ def _number_goal(focus: Focus, units: Units) -> tuple[Goal, str]:
         format=f"%.{units.decimals}f",
         key=focus.key("goal_prediction" if units.of_target else "goal_score"),
     )
-    target = (wanted - units.intercept) / units.slope
+    target = units.score_at(wanted)
     aim = f"reach {'a predicted' if units.of_target else 'a score of'} {amount(wanted, units, unit=units.of_target)}"
     return Goal.of_score(target, _sign(focus, target - score)), aim
 
@@ -103,9 +103,8 @@ def worth(focus: Focus, tools: DeltaGenerator) -> None:
     texts = [words.change_text(model, step) for step in focus.steps]
     gains = [step.gain for step in focus.steps]
     noticeable = [gains.index(step.gain) for step in words.noticeable(focus.steps)]
-    start = (
-        noticeable[len(noticeable) // 2] if noticeable else 0
-    )  # A middling step: the largest is seldom offset by anything.
+    # A middling step: the largest is seldom offset by anything.
+    start = noticeable[len(noticeable) // 2] if noticeable else 0
     with tools:
         place = st.selectbox(
             "The step",

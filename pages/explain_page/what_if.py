@@ -65,7 +65,8 @@ def _field(moves: Moves, value: Any, key: str) -> Any:
     """Left alone, a field gives back exactly the value that it was given."""
     hierarchy, scale = moves.model.hierarchy_, moves.scale
     unit = hierarchy.criteria[moves.criterion].unit
-    label = literal(style.shorten(hierarchy.label(moves.criterion), 60) + f" ({unit})" * bool(unit))
+    name = style.shorten(hierarchy.label(moves.criterion), 60)
+    label = literal(f"{name} ({unit})" if unit else name)
     kept: dict[str, Any] = {"key": key, "persist_state": "session"}
     if scale.levels:
         levels = list(dict.fromkeys(filter(None, [*scale.levels, value])))

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from hci_core import FileFormatError, HCIClassifier, Hierarchy, load, read_table, stated_model
+from hci_core.estimators import model_from_dict
 from tests import oracles
 
 pytestmark = pytest.mark.filterwarnings("ignore::hci_core.DataWarning")
@@ -84,6 +85,14 @@ def test_class_labels_keep_their_type(labels, tmp_path):
         ("criteria/t/utility/order", [0, 1], "damaged"),
         ("link/thresholds", [0.1, 0.2], "thresholds"),
         ("link/sharpness", -1, "link"),
+        ("link/sharpness", [], "link.sharpness"),
+        ("quality", {"task": "classification"}, "quality.count.* is missing"),
+        ("parameters/n_starts", "two", "n_starts"),
+        ("parameters/magic", 1, "magic"),
+        ("criteria/t/utility/order", [0, 1, 1], "order"),
+        ("criteria/t/scale/counts", [4], "scale"),
+        ("criteria/a/scale/format", {"kind": "number", "unit": 3}, "format"),
+        ("criteria/a/utility/sigmoids/slopes", [3], "slope"),
     ],
 )
 def test_an_invalid_file_is_refused(path, value, cause, tmp_path):
@@ -103,3 +112,31 @@ def test_what_is_no_model_is_refused_and_left_untouched(content, tmp_path):
     with pytest.raises(FileFormatError):
         load(tmp_path / "model.json")
     assert (tmp_path / "model.json").read_bytes() == content
+
+
+def places(part):
+    """Every (container, key) below `part`. A list's first entry stands for the rest."""
+    for key in list(part) if isinstance(part, dict) else range(min(len(part), 1)):
+        yield part, key
+        if isinstance(part[key], dict | list) and key not in ("format", "parameters"):
+            yield from places(part[key])
+
+
+@pytest.mark.parametrize("kind", ["regression", "classification", "ranking", "stated"])
+def test_a_missing_key_or_a_value_of_another_type_anywhere_is_refused(kind):
+    content = json.loads((FROZEN / f"{kind}.json").read_bytes())
+    criteria = {id(part) for entry in content["criteria"].values() for part, _ in places(entry)}
+    for number, (part, key) in enumerate(places(content)):
+        if id(part) in criteria and kind != "regression":  # That file has every kind of criterion.
+            continue
+        kept = part[key]
+        wrong = [{"a": []} if isinstance(kept, list) else [[]], np.nan, None if key != "quality" else 0]
+        part[key] = wrong[number % 3] if kept is not None else []
+        with pytest.raises(FileFormatError):
+            model_from_dict(content)
+        if isinstance(part, dict):
+            del part[key]
+            with pytest.raises(FileFormatError):
+                model_from_dict(content)
+        part[key] = kept
+    model_from_dict(content)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from hci_core import Hierarchy, HierarchyError, choquet_head
+from hci_core import Hierarchy, HierarchyError, InputError, choquet_head
 from hci_core.model.capacities import family
 from tests import oracles
 
@@ -110,3 +110,14 @@ def test_a_head_honours_to_state_dict_and_deepcopy():
 def test_a_head_refuses_rules_that_it_could_not_keep():
     with pytest.raises(HierarchyError, match="cannot keep"):
         choquet_head(Hierarchy.from_yaml("tree: {T: [a, b]}\ngroups: {T: {synergy: [[a, b]]}}"))
+
+
+@pytest.mark.parametrize("count", [None, 2.5, -1, True, "8"])
+def test_a_head_refuses_what_is_no_number_of_sigmoids(count):
+    with pytest.raises(InputError, match="n_sigmoids must be a whole number from 0"):
+        choquet_head(HEAD, n_sigmoids=count)
+
+
+def test_a_head_refuses_points_that_are_not_at_numbers():
+    with pytest.raises(HierarchyError, match="must be at numbers"):
+        choquet_head(Hierarchy.from_yaml("tree: {T: [a, b]}\ncriteria: {a: {points: {low: 0, high: 1}}}"))
