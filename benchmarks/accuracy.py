@@ -8,19 +8,20 @@ import pandas as pd
 from benchmarks import harness, protocol
 from benchmarks.contenders import BASELINES, VARIANTS, contender, held_out_error
 from hci_core import HCIClassifier, Hierarchy, read_table
+from hci_core.hierarchy import Task
 
 MODELS = [*VARIANTS, *BASELINES]
 SLOW = {"tree, adam": 3, "MLP": 10, "boosting": 20}  # Their number of splits.
 
 
-def accuracy(folder: Path, task: str, table: str, name: str, seed: int) -> float:
+def accuracy(folder: Path, task: Task, table: str, name: str, seed: int) -> float:
     data = protocol.load(folder, protocol.find(task, table))
     return held_out_error(*contender(name, data, seed), data, seed)
 
 
 def four_classes(folder: Path, seed: int) -> float:
     table, hierarchy = read_table(folder / "cev.csv"), Hierarchy.load(folder / "cev.yaml")
-    training, test = protocol.load(folder, protocol.find("regression", "cev")).split(seed)
+    training, test = protocol.load(folder, protocol.find(Task.REGRESSION, "cev")).split(seed)
     return 1 - HCIClassifier(hierarchy, random_state=seed).fit(table.iloc[training]).score(table.iloc[test])
 
 

@@ -10,8 +10,9 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from benchmarks.protocol import Data
 from hci_core import HCIClassifier, HCIRanker, HCIRegressor
+from hci_core.hierarchy import Task
 
-LEARNERS = {"regression": HCIRegressor, "classification": HCIClassifier, "ranking": HCIRanker}
+LEARNERS = {Task.REGRESSION: HCIRegressor, Task.CLASSIFICATION: HCIClassifier, Task.RANKING: HCIRanker}
 VARIANTS: dict[str, tuple[bool, dict[str, Any]]] = {  # Whether it uses the tree, and its settings.
     "flat, linear": (False, {"utilities": "linear"}),
     "tree, linear": (True, {"utilities": "linear"}),
@@ -22,12 +23,12 @@ VARIANTS: dict[str, tuple[bool, dict[str, Any]]] = {  # Whether it uses the tree
 
 
 def _linear(data: Data, seed: int) -> Any:
-    return LogisticRegression() if data.task == "classification" else LinearRegression()
+    return LogisticRegression() if data.task == Task.CLASSIFICATION else LinearRegression()
 
 
 def _mlp(data: Data, seed: int) -> Any:
     """The paper's: one hidden layer of n² sigmoids. The usual tolerance would stop it while it is still linear."""
-    kind = MLPClassifier if data.task == "classification" else MLPRegressor
+    kind = MLPClassifier if data.task == Task.CLASSIFICATION else MLPRegressor
     layers = (len(data.hierarchy.criteria) ** 2,)
     return kind(
         hidden_layer_sizes=layers, activation="logistic", solver="lbfgs", max_iter=500, tol=1e-7, random_state=seed
@@ -35,7 +36,7 @@ def _mlp(data: Data, seed: int) -> Any:
 
 
 def _boosting(data: Data, seed: int) -> Any:
-    kind = HistGradientBoostingClassifier if data.task == "classification" else HistGradientBoostingRegressor
+    kind = HistGradientBoostingClassifier if data.task == Task.CLASSIFICATION else HistGradientBoostingRegressor
     return kind(monotonic_cst=data.directions(), random_state=seed)
 
 

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from hci_core import Hierarchy
+from hci_core.hierarchy import Task
 
-PAIR_GAP = 0.05
+PAIR_GAP = 0.05  # Rows whose targets are closer, on a scale of 0 to 1, make no pair to rank.
 
 
 @dataclass(frozen=True)
 class Row:
-    task: str
+    task: Task
     table: str
     paper: float  # The best of the paper's four variants.
     comparable: bool  # Whether a linear model gets about the paper's linear figure under this protocol.
@@ -27,39 +28,39 @@ class Row:
 
 
 ROWS = [
-    Row("classification", "cpu", 0.023, True, 0.0295, 45),
-    Row("classification", "cev", 0.019, False, 0.0273, 1),
-    Row("classification", "lev", 0.135, True, 0.1385, 3),
-    Row("classification", "mpg", 0.079, True, 0.0895, 23),
-    Row("classification", "denbosch", 0.132, True, 0.1458, 1),
-    Row("classification", "mammographic", 0.166, True, 0.1577, 1),
-    Row("classification", "journal", 0.197, True, 0.1847, 3),
-    Row("classification", "boston", 0.121, True, 0.1253, 22.6),
-    Row("classification", "titanic", 0.192, True, 0.1769, 1),
-    Row("regression", "cpu", 0.0009, True, 0.00054),
-    Row("regression", "cev", 0.0176, False, 0.0110),
-    Row("regression", "lev", 0.0252, True, 0.0252),
-    Row("regression", "mpg", 0.0056, True, 0.0054),
-    Row("regression", "journal", 0.0385, True, 0.0394),
-    Row("regression", "boston", 0.0072, False, 0.0077),
-    Row("ranking", "cpu", 0.0006, False, 0.00012),
-    Row("ranking", "cev", 0.0088, True, 0.0066),
-    Row("ranking", "lev", 0.0177, False, 0.1352),
-    Row("ranking", "mpg", 0.0610, True, 0.0598),
-    Row("ranking", "denbosch", 0.0942, False, 0.0590),
-    Row("ranking", "mammographic", 0.2381, False, 0.0911),
-    Row("ranking", "journal", 0.1711, False, 0.1357),
-    Row("ranking", "boston", 0.0669, False, 0.0740),
-    Row("ranking", "titanic", 0.1533, True, 0.1352),
-    Row("ranking", "arguments 1", 0.0140, True, 0.0133),
-    Row("ranking", "arguments 2", 0.0572, False, 0.0473),
-    Row("ranking", "arguments 3", 0.0761, False, 0.0276),
+    Row(Task.CLASSIFICATION, "cpu", 0.023, True, 0.0295, 45),
+    Row(Task.CLASSIFICATION, "cev", 0.019, False, 0.0273, 1),
+    Row(Task.CLASSIFICATION, "lev", 0.135, True, 0.1385, 3),
+    Row(Task.CLASSIFICATION, "mpg", 0.079, True, 0.0895, 23),
+    Row(Task.CLASSIFICATION, "denbosch", 0.132, True, 0.1458, 1),
+    Row(Task.CLASSIFICATION, "mammographic", 0.166, True, 0.1577, 1),
+    Row(Task.CLASSIFICATION, "journal", 0.197, True, 0.1847, 3),
+    Row(Task.CLASSIFICATION, "boston", 0.121, True, 0.1253, 22.6),
+    Row(Task.CLASSIFICATION, "titanic", 0.192, True, 0.1769, 1),
+    Row(Task.REGRESSION, "cpu", 0.0009, True, 0.00054),
+    Row(Task.REGRESSION, "cev", 0.0176, False, 0.0110),
+    Row(Task.REGRESSION, "lev", 0.0252, True, 0.0252),
+    Row(Task.REGRESSION, "mpg", 0.0056, True, 0.0054),
+    Row(Task.REGRESSION, "journal", 0.0385, True, 0.0394),
+    Row(Task.REGRESSION, "boston", 0.0072, False, 0.0077),
+    Row(Task.RANKING, "cpu", 0.0006, False, 0.00012),
+    Row(Task.RANKING, "cev", 0.0088, True, 0.0066),
+    Row(Task.RANKING, "lev", 0.0177, False, 0.1352),
+    Row(Task.RANKING, "mpg", 0.0610, True, 0.0598),
+    Row(Task.RANKING, "denbosch", 0.0942, False, 0.0590),
+    Row(Task.RANKING, "mammographic", 0.2381, False, 0.0911),
+    Row(Task.RANKING, "journal", 0.1711, False, 0.1357),
+    Row(Task.RANKING, "boston", 0.0669, False, 0.0740),
+    Row(Task.RANKING, "titanic", 0.1533, True, 0.1352),
+    Row(Task.RANKING, "arguments 1", 0.0140, True, 0.0133),
+    Row(Task.RANKING, "arguments 2", 0.0572, False, 0.0473),
+    Row(Task.RANKING, "arguments 3", 0.0761, False, 0.0276),
 ]
 
 
 @dataclass(frozen=True)
 class Data:
-    task: str
+    task: Task
     hierarchy: Hierarchy
     table: pd.DataFrame  # The criteria alone.
     y: np.ndarray  # 0 or 1 for classification; otherwise scaled to [0, 1].
@@ -69,7 +70,7 @@ class Data:
 
     def error(self, predicted: np.ndarray, rows: np.ndarray) -> float:
         actual = self.y[rows]
-        if self.task == "ranking":
+        if self.task == Task.RANKING:
             gaps = (predicted[:, None] - predicted)[actual[:, None] - actual > PAIR_GAP].round(12)
             return float(np.mean((1 - np.sign(gaps)) / 2))
         return float(np.mean((predicted - actual) ** 2))
@@ -84,7 +85,7 @@ class Data:
         return [{"increasing": 1, "decreasing": -1}.get(c.shape, 0) for c in self.hierarchy.criteria.values()]
 
 
-def find(task: str, table: str) -> Row:
+def find(task: Task, table: str) -> Row:
     return next(row for row in ROWS if (row.task, row.table) == (task, table))
 
 

@@ -13,6 +13,7 @@ from hci_core.fitting.losses import Squared
 from hci_core.fitting.newton import MAX_STEPS, newton
 from hci_core.fitting.objective import Objective
 from hci_core.fitting.progress import Monitor
+from hci_core.hierarchy import Task
 
 TALK = {0.05: (1.1e-4, 1.7e-4), 0.1: (4.4e-4, 6.3e-4), 0.2: (1.6e-3, 1.7e-3)}  # Its tree and its flat model.
 TREE, FLAT = grouped(3, 2, 2), grouped(7)
@@ -46,7 +47,7 @@ def noisy(flat: bool, curved: bool, noise: float, seed: int) -> float:
 
 
 def mobius_on_cpu(folder: Path, name: str, seed: int) -> list[float]:
-    data = protocol.load(folder, protocol.find("regression", "cpu"))
+    data = protocol.load(folder, protocol.find(Task.REGRESSION, "cpu"))
     rows = data.split(seed)[0] if "splits" in name else np.arange(len(data.y))
     model = HCIRegressor(data.hierarchy.flat(), optimizer="adam" if "adam" in name else "newton", random_state=seed)
     model.fit(data.table.iloc[rows], data.y[rows])

@@ -20,6 +20,7 @@ from benchmarks import harness, protocol
 from benchmarks.contenders import BASELINES, LEARNERS, contender, held_out_error
 from benchmarks.planted import Planted, grouped
 from hci_core import HCIClassifier, HCIRegressor, Hierarchy, read_table
+from hci_core.hierarchy import Task
 
 
 def seconds(action: Callable[[], Any], repeats: int = 3) -> float:
@@ -44,7 +45,7 @@ def small_tables(folder: Path) -> None:
 
     rows = []
     for table in ("cev", "mpg"):
-        data = protocol.load(folder, protocol.find("regression", table))
+        data = protocol.load(folder, protocol.find(Task.REGRESSION, table))
         models = {name: contender(name, data, 0) for name in ("tree", "tree, adam", *BASELINES)}
         if table == "mpg":
             models["EBM"] = ExplainableBoostingRegressor(n_jobs=1, random_state=0), data.scaled()
@@ -67,14 +68,14 @@ def large_tables(folder: Path) -> None:
     hierarchy, table, y = generated(110_000, 5, 5, 5, 5)
     rows, times, test = [], {}, slice(100_000, None)
     for task, learner in LEARNERS.items():
-        target = np.digitize(y, np.quantile(y, [1 / 3, 2 / 3])) if task == "classification" else y
+        target = np.digitize(y, np.quantile(y, [1 / 3, 2 / 3])) if task == Task.CLASSIFICATION else y
         fit = learner(hierarchy).fit
         small, times[task] = (seconds(partial(fit, table[:n], target[:n])) for n in (10_000, 100_000))
         rows.append(
             [f"{task}: 100,000 rows against 10,000", f"{times[task]:.2f}", f"{small:.2f}", f"{times[task] / small:.1f}"]
         )
     boosting = HistGradientBoostingRegressor(monotonic_cst=[1] * 20, random_state=0)
-    ours, theirs = times["regression"], seconds(partial(boosting.fit, table[:100_000], y[:100_000]))
+    ours, theirs = times[Task.REGRESSION], seconds(partial(boosting.fit, table[:100_000], y[:100_000]))
     rows.append(["regression against monotone boosting", f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.1f}"])
     harness.print_table(["20 criteria in groups of five", "Seconds", "Against", "Ratio"], rows)
     models = HCIRegressor(hierarchy).fit(table[:100_000], y[:100_000]), boosting

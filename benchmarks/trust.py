@@ -11,10 +11,11 @@ import pandas as pd
 from benchmarks import protocol
 from benchmarks.planted import Planted, grouped
 from hci_core import Hierarchy, compare, suggest_hierarchy
-from hci_core.analysis.comparison import compare_contenders, named
+from hci_core.analysis.comparison import compare_contenders, named_contender
 from hci_core.analysis.search import suggest_and_judge
 from hci_core.analysis.stability import bootstrap
 from hci_core.analysis.study import Study
+from hci_core.hierarchy import Task
 
 Result = tuple[str, str, str, bool]  # The check, its target, what was measured, and whether that meets the target.
 
@@ -31,7 +32,7 @@ def _groups(hierarchy: Hierarchy) -> set[frozenset[str]]:
 
 
 def car_verdict(folder: Path) -> Iterator[Result]:
-    cars = protocol.load(folder, protocol.find("regression", "cev"))
+    cars = protocol.load(folder, protocol.find(Task.REGRESSION, "cev"))
     found = compare(cars.table, cars.y, cars.hierarchy, task="regression", n_jobs=1)
     errors = found.summary["error"]
     measured = f"{found.winner or 'neither'} wins: {errors['hierarchical']:.4f} against {errors['flat']:.4f} for flat"
@@ -46,7 +47,7 @@ def no_false_winner(folder: Path) -> Iterator[Result]:
         planted = Planted.random(grouped(3, 3), generator)
         table, tree = planted.table(1000, generator), planted.hierarchy()
         y = table.to_numpy() @ generator.dirichlet(np.full(6, 4.0)) + generator.normal(0, 0.05, 1000)
-        rivals = [named("tree", tree), named("flat", tree.flat())]
+        rivals = [named_contender("tree", tree), named_contender("flat", tree.flat())]
         found = compare_contenders(Study.of(table, tree, y), rivals, 30, random_state=seed, n_jobs=1)
         draws += "no clear difference" in found.verdict
     yield "“No clear difference” on a weighted sum (1,000 rows, noise 0.05)", "9 of 10", f"{draws} of 10", draws >= 9
@@ -68,8 +69,8 @@ def planted_trees(folder: Path) -> Iterator[Result]:
 
 
 def suggested_car_tree(folder: Path) -> Iterator[Result]:
-    cars = protocol.load(folder, protocol.find("regression", "cev"))
-    study = Study.of(cars.table, cars.hierarchy, cars.y, "regression")
+    cars = protocol.load(folder, protocol.find(Task.REGRESSION, "cev"))
+    study = Study.of(cars.table, cars.hierarchy, cars.y, Task.REGRESSION)
     errors = pd.concat([suggest_and_judge(study, random_state=seed).comparison.errors for seed in range(3)]).mean()
     measured = f"{errors['suggested']:.4f} against {errors['current']:.4f} (flat: {errors['flat']:.4f})"
     check = "Suggested car tree against the expert's, on unseen rows (3 splits)"

@@ -25,7 +25,7 @@ from hci_core.hierarchy import Task
 from hci_core.tables import column_of
 
 LINEAR, BOOSTING, MLP = "linear", "gradient boosting", "MLP"
-_MOST_HIDDEN = 256
+_MOST_HIDDEN = 256  # Units of the neural network. More follow the paper on wide tables, and are slow.
 
 
 @dataclass(frozen=True)
@@ -70,18 +70,18 @@ class Baseline:
         return np.hstack(columns).astype(float)
 
     def _estimator(self, training: Study, seed: int) -> Any:
-        asks = training.has_pairs or training.task == Task.CLASSIFICATION
+        classifies = training.has_pairs or training.task == Task.CLASSIFICATION
         if self.kind == LINEAR:
-            return LogisticRegression(C=10, max_iter=300) if asks else Ridge(alpha=0.1)
+            return LogisticRegression(C=10, max_iter=300) if classifies else Ridge(alpha=0.1)
         if self.kind == BOOSTING:
-            return (HistGradientBoostingClassifier if asks else HistGradientBoostingRegressor)(
+            return (HistGradientBoostingClassifier if classifies else HistGradientBoostingRegressor)(
                 max_leaf_nodes=int(np.clip(training.size // 80, 4, 31)),
                 min_samples_leaf=int(np.clip(training.size // 30, 2, 20)),
                 early_stopping=False,
                 random_state=seed,
             )
         hidden = int(np.clip(len(self.scales) ** 2, 4, _MOST_HIDDEN))  # The paper's: one layer of n² sigmoids.
-        return (MLPClassifier if asks else MLPRegressor)(
+        return (MLPClassifier if classifies else MLPRegressor)(
             hidden_layer_sizes=(hidden,), activation="logistic", solver="lbfgs", alpha=0.1, random_state=seed
         )
 
@@ -92,7 +92,8 @@ class Baseline:
             return sum(part.size for part in (*estimator.coefs_, *estimator.intercepts_))
         if training.has_pairs:  # Only the differences count.
             return estimator.coef_.size // 3
-        return estimator.coef_.size + (training.task != Task.CLASSIFICATION)
+        intercepts = 0 if training.task == Task.CLASSIFICATION else 1  # The thresholds are among the coefficients.
+        return estimator.coef_.size + intercepts
 
 
 def _classes(estimator: Any, known: np.ndarray, target: np.ndarray, unknown: np.ndarray) -> np.ndarray:

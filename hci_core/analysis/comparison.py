@@ -20,7 +20,8 @@ from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import MAX_CHILDREN, Hierarchy, Task
 from hci_core.hierarchy.parts import unused_name
 
-Listener = Callable[[Comparison], bool | None]
+_MOST_SHUFFLES = 20  # In a row with no usable split. More give a nearly constant target more chances, and take longer.
+OnComparison = Callable[[Comparison], bool | None]
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def compare(
     mlp: bool = False,
     random_state: int | None = 0,
     n_jobs: int | None = None,
-    callback: Listener | None = None,
+    callback: OnComparison | None = None,
 ) -> Comparison:
     """Is this hierarchy worth it? Measure it on held-out rows against its flat twin, a linear model and a black box.
 
@@ -71,20 +72,18 @@ def compare(
     if isinstance(hierarchy, Mapping):
         if not hierarchy:
             raise InputError("hierarchy must be a Hierarchy, or give at least one name and a Hierarchy for each.")
-        trees = [named(str(name), as_hierarchy(tree)) for name, tree in hierarchy.items()]
+        trees = [named_contender(str(name), as_hierarchy(tree)) for name, tree in hierarchy.items()]
         first, *others = hierarchy.values()
-        for other in others if y is None and pairs is None and ties is None else ():
-            if first.target.column in other.criteria:
-                raise HierarchyError(
-                    f'"{first.target.column}" is the target, so no hierarchy can have it as a criterion.'
-                )
+        reads_target = y is None and pairs is None and ties is None
+        if reads_target and any(first.target.column in other.criteria for other in others):
+            raise HierarchyError(f'"{first.target.column}" is the target, so no hierarchy can have it as a criterion.')
         hierarchy = first
     study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties)
     contenders = contenders_for(study, trees, mlp=mlp)
     return compare_contenders(study, contenders, splits, random_state=random_state, n_jobs=n_jobs, callback=callback)
 
 
-def named(name: str, hierarchy: Hierarchy, settings: Mapping[str, Any] | None = None) -> Contender:
+def named_contender(name: str, hierarchy: Hierarchy, settings: Mapping[str, Any] | None = None) -> Contender:
     return Entry(name, "tree", name, f"“{name}”"), Choquet(hierarchy, settings or {})
 
 
@@ -125,7 +124,7 @@ def compare_contenders(
     *,
     random_state: int | None = 0,
     n_jobs: int | None = None,
-    callback: Listener | None = None,
+    callback: OnComparison | None = None,
 ) -> Comparison:
     """`compare`, for any list of models."""
     splits, seed = at_least(2, splits, "splits"), seed_of(random_state)
@@ -173,11 +172,11 @@ def trivial_error(training: Study, held_out: Study) -> float:
 
 def _splits(study: Study, seed: int) -> Iterator[tuple[Study, Study]]:
     """Five-fold cross-validation, shuffled again and again."""
-    barren = 0
+    failures = 0
     for shuffle in count():
         usable = [fold for fold in study.folds([seed, shuffle]) if not np.isnan(trivial_error(*fold))]
-        barren = 0 if usable else barren + 1
-        if barren == 20:
+        failures = 0 if usable else failures + 1
+        if failures == _MOST_SHUFFLES:
             raise DataError("No split leaves different values of the target on both sides. Add rows that differ.")
         yield from usable
 

@@ -10,7 +10,7 @@ from scipy.special import stdtr, stdtrit
 
 from hci_core.hierarchy import Task
 
-CONFIDENCE = 0.95
+CONFIDENCE = 0.95  # Higher names fewer false winners, and misses more real ones.
 SMALLEST_GAP = 0.05  # Of the larger error. A smaller gap is no reason to prefer a model, however certain it is.
 _NEGLIGIBLE = 1e-5  # Of the error of a constant. Two models that are both exact differ only by rounding.
 
@@ -178,7 +178,7 @@ class Comparison:
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Comparison":
         entries = tuple(Entry(**entry | {"errors": tuple(entry["errors"])}) for entry in values["entries"])
-        typed: dict[str, Any] = {"entries": entries, "notes": tuple(values["notes"])}
+        typed: dict[str, Any] = {"entries": entries, "task": Task(values["task"]), "notes": tuple(values["notes"])}
         return cls(**values | typed)
 
     def __repr__(self) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from hci_core.analysis.questions import Pair, PairFit, links
+from hci_core.analysis.questions import Pair, PairFit, adjacency
 
 _CLEAR_CHANCE = 0.95  # A model this sure that one is better does not take two alternatives for about equal.
-_NO_GAP = 1e-9
+_NO_GAP = 1e-9  # Scores this close differ only by rounding.
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def find_conflicts(fit: PairFit, pairs: Sequence[Pair], ties: Sequence[Pair] = (
     rows = np.unique(np.array(pairs, dtype=int))
     dominance = fit.interview.partial_order.dominance(rows)
     # An answer against dominance is a conflict by itself, and must not drag sound answers into circles.
-    _, previous = shortest_path((links(rows, fit.pairs) & ~dominance.T) | dominance, return_predecessors=True)
+    _, previous = shortest_path((adjacency(rows, fit.pairs) & ~dominance.T) | dominance, return_predecessors=True)
     found = []
     for pair in pairs:
         better, worse = np.searchsorted(rows, pair)

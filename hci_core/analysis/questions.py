@@ -22,6 +22,7 @@ Pair = tuple[int, int]  # Positions of rows.
 _MOST_FITTED = 2000  # A longer table lends the fit its ranges, and a sample of this many rows.
 _MOST_CANDIDATES = 300  # Rows that questions are about.
 _LEAST_DOUBT = 0.02  # With no open pair this likely to go against the model, asking is a waste of time.
+_GAP_VARIANCE_FLOOR = 1e-4  # Keeps pairs whose gap is all but known from outweighing the rest.
 
 
 class Interview:
@@ -91,8 +92,8 @@ class PairFit:
         rows = self.candidates
         known = self.interview.partial_order.dominance(rows)
         twins = (known & known.T).astype(np.float32)
-        passed = twins @ links(rows, np.array(skipped, dtype=int).reshape(-1, 2)) @ twins > 0
-        known |= links(rows, np.vstack([self.pairs, self.ties, self.ties[:, ::-1]]))
+        passed = twins @ adjacency(rows, np.array(skipped, dtype=int).reshape(-1, 2)) @ twins > 0
+        known |= adjacency(rows, np.vstack([self.pairs, self.ties, self.ties[:, ::-1]]))
         for step in np.flatnonzero(np.isin(rows, self._named)):  # Dominance is transitive, so chains turn only here.
             known |= known[:, [step]] & known[step]
         return ~(known | known.T | passed | passed.T)
@@ -100,7 +101,7 @@ class PairFit:
     def question(self, skipped: Sequence[Pair] = ()) -> Pair | None:
         """The open pair to ask about next, or None if there is none worth asking."""
         is_open = self.open_pairs(skipped)
-        gains, doubts = self._worth
+        gains, doubts = self._gains_and_doubts
         if not (is_open & (doubts > _LEAST_DOUBT)).any():
             return None
         best = np.unravel_index(np.argmax(np.where(np.triu(is_open), gains, -1)), gains.shape)
@@ -108,7 +109,7 @@ class PairFit:
         return first, second
 
     @cached_property
-    def _worth(self) -> tuple[np.ndarray, np.ndarray]:
+    def _gains_and_doubts(self) -> tuple[np.ndarray, np.ndarray]:
         """For each pair of candidates, what its answer would teach, and the chance that it goes against the model.
 
         Under the Laplace approximation an answer shrinks the variance of every gap that is correlated with its own.
@@ -120,15 +121,15 @@ class PairFit:
         covariance, scores = spread.T @ spread, self.scores[self.candidates]
         variances, gaps = _of_differences(covariance).clip(min=1e-12), scores[:, None] - scores
         margins = np.abs(gaps) / np.sqrt(variances)
-        stakes = np.exp(-(margins**2) / 2) / np.sqrt(variances + 1e-4)
-        laplacian = np.diag(stakes.sum(axis=1)) - stakes
+        pair_weights = np.exp(-(margins**2) / 2) / np.sqrt(variances + _GAP_VARIANCE_FLOOR)
+        laplacian = np.diag(pair_weights.sum(axis=1)) - pair_weights
         chances = self.link.chance(gaps)
         information = self.link.sharpness**2 * chances * (1 - chances)
         gains = _of_differences(covariance @ laplacian @ covariance) * information / (1 + information * variances)
         return gains, np.where(variances > 1e-10, ndtr(-margins), 0)
 
 
-def links(rows: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def adjacency(rows: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """(rows, rows): True from the first to the second of each pair that lies within the sorted `rows`."""
     matrix = np.zeros((len(rows), len(rows)), dtype=bool)
     matrix[*np.searchsorted(rows, pairs[np.isin(pairs, rows).all(axis=1)]).T] = True

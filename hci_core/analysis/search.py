@@ -24,12 +24,20 @@ from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import SHAPES, Hierarchy
 from hci_core.hierarchy.parts import MAX_DEPTH
 
-MOST_OBSERVATIONS = 3000
-FEWEST_TO_JUDGE = 40
+MOST_OBSERVATIONS = 3000  # More tell close trees apart, and leave the budget fewer trees to try.
+FEWEST_TO_JUDGE = 40  # With fewer, the part kept back is too small to measure on.
+_FEWEST_UNITS = 8  # Values of `split_by`, so that two are kept back.
 _WIDE = 12  # With more criteria, the search starts from a weighted sum, since the flat model is slow to fit.
 _BUDGET = 500.0  # In fits of a small model. It counts work, not time, so that every computer finds the same tree.
-_JUDGED_SHARE = 0.25
-Listener = Callable[[float], bool | None]
+# The shares of the budget at which the climbs from the flat model and from the user's tree end. Pruning has the rest.
+_FROM_FLAT, _FROM_GIVEN = 0.7, 0.9
+_BATCH, _WIDE_BATCH = 12, 3  # Moves fitted before the best is taken. More take better steps, and fewer of them.
+_WIDE_MOVES = 30  # Tried from one wide tree before giving up. More find weaker groups, at a slow fit each.
+_WIDE_SIGMOIDS = 120  # Shared among the curves of a wide tree. More draw finer curves, and slow every fit.
+_MOST_CURVED = 40  # With more criteria the utilities are straight, since each would get too few sigmoids.
+_JUDGED_SHARE = 0.25  # More judges the suggestion more surely, and leaves less to find it in.
+_PART_SIZE, _MOST_PARTS = 10, 20  # Of the rows kept back. Smaller parts give the t-test more errors, each noisier.
+OnShare = Callable[[float], bool | None]
 
 
 def suggest_hierarchy(
@@ -42,7 +50,7 @@ def suggest_hierarchy(
     ties: Pairs | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
-    callback: Listener | None = None,
+    callback: OnShare | None = None,
 ) -> Hierarchy:
     """The grouping of `hierarchy`'s criteria that the data support best. It is flat if they support no group.
 
@@ -63,20 +71,21 @@ class Suggestion:
     judged_on: int
 
 
-def suggest_and_judge(study: Study, *, random_state: int = 0, callback: Listener | None = None) -> Suggestion:
+def suggest_and_judge(study: Study, *, random_state: int = 0, callback: OnShare | None = None) -> Suggestion:
     """Search on three quarters of the evidence, and measure the result on the rest."""
     need_evidence(study)
-    if study.size < FEWEST_TO_JUDGE or study.units.max() < 7:
+    if study.size < FEWEST_TO_JUDGE or study.units.max() + 1 < _FEWEST_UNITS:
         raise DataError(
-            f"Suggesting a hierarchy needs at least {FEWEST_TO_JUDGE} rows with a target, or pairs, and 8 values of "
-            f"any `split_by` column, so that some can be kept back to judge it. There are {study.size}; add more."
+            f"Suggesting a hierarchy needs at least {FEWEST_TO_JUDGE} rows with a target, or pairs, and "
+            f"{_FEWEST_UNITS} values of any `split_by` column, so that some can be kept back to judge it. "
+            f"There are {study.size}; add more."
         )
     order = np.random.default_rng(random_state).permutation(study.units.max() + 1)[study.units]
     hidden = order < round(_JUDGED_SHARE * (order.max() + 1))
     training = study.take(np.flatnonzero(~hidden))
     found = _Search(training, random_state, None, callback).run()
     # The parts share one fit and no row, so their errors are independent, and a plain paired t-test applies.
-    count = int(np.clip(hidden.sum() // 10, 2, 20))
+    count = int(np.clip(hidden.sum() // _PART_SIZE, 2, _MOST_PARTS))
     parts = [study.take(rows) for k in range(count) if len(rows := np.flatnonzero(hidden & (order % count == k)))]
     parts = [part for part in parts if not np.isnan(trivial_error(training, part))]
     if not parts:
@@ -97,7 +106,7 @@ def suggest_and_judge(study: Study, *, random_state: int = 0, callback: Listener
 
 
 class _Search:
-    def __init__(self, study: Study, seed: int, n_jobs: int | None, callback: Listener | None) -> None:
+    def __init__(self, study: Study, seed: int, n_jobs: int | None, callback: OnShare | None) -> None:
         need_evidence(study)
         self.original, self.n_jobs, self.callback = study.hierarchy, n_jobs, callback
         for name in self.original.criteria:  # A fault in a row outside the sample is a fault all the same.
@@ -107,8 +116,10 @@ class _Search:
         self.everything, self.wide = frozenset(range(count)), count > _WIDE
         self.settings: dict[str, Any] = {"n_starts": 1, "random_state": seed}
         if self.wide:
-            self.settings |= {"n_sigmoids": 120 // count} if count <= 40 else {"utilities": "linear"}
-        self.price = float(np.log(self.study.size))  # Of one parameter.
+            self.settings |= (
+                {"n_sigmoids": _WIDE_SIGMOIDS // count} if count <= _MOST_CURVED else {"utilities": "linear"}
+            )
+        self.penalty = float(np.log(self.study.size))  # Of one parameter.
         self.deviances: dict[Tree, float] = {}
         self.spent, self.stopped = 0.0, False
 
@@ -116,11 +127,11 @@ class _Search:
         if len(self.everything) < 3:
             return self.original.flat()
         self._prepare()
-        best, given = self._climb(frozenset(), 0.7 * _BUDGET), trees.tree_of(self.original)
+        best, given = self._climb(frozenset(), _FROM_FLAT * _BUDGET), trees.from_hierarchy(self.original)
         if self._measure([given], _BUDGET) and self._score(given) < self._score(best):
-            best = self._climb(given, 0.9 * _BUDGET)
+            best = self._climb(given, _FROM_GIVEN * _BUDGET)
         best = self._pruned(best)
-        found = trees.as_hierarchy(best, self.original)
+        found = trees.to_hierarchy(best, self.original)
         return summed(found) if len(found.children(found.root)) > _WIDE else found
 
     def _prepare(self) -> None:
@@ -137,7 +148,7 @@ class _Search:
         self.curve_size = parameters(self.like) - group_parameters(self.like.hierarchy_)
 
     def _hierarchy(self, tree: Tree) -> Hierarchy:
-        return trees.as_hierarchy(tree, self.blank)
+        return trees.to_hierarchy(tree, self.blank)
 
     def _group_size(self, tree: Tree) -> int:
         """The parameters of the groups."""
@@ -145,17 +156,19 @@ class _Search:
         return (top if self.wide else top * (top + 1) // 2) - 1 + sum(n * (n + 1) // 2 - 1 for n in others)
 
     def _cost(self, tree: Tree) -> float:
+        """The work of one fit, in the units of the budget: a fixed part, one for each node, and the linear algebra."""
         size = (self.curve_size + 2 * self._group_size(tree)) / 250
         return 0.5 + (len(self.everything) + 3 * len(tree)) / 40 + size**2 * (size + len(self.study.table) / 1000)
 
     def _score(self, tree: Tree) -> float:
-        return self.deviances[tree] + self.price * self._group_size(tree)
+        return self.deviances[tree] + self.penalty * self._group_size(tree)
 
     def _measure(self, wanted: list[Tree], limit: float) -> list[Tree]:
         """Fit as many as the budget allows, and return those whose deviance is now known."""
         new = [] if self.stopped else [tree for tree in dict.fromkeys(wanted) if tree not in self.deviances]
         totals = self.spent + np.cumsum([self._cost(tree) for tree in new])
-        new = new[: max(int(np.sum(totals <= limit)), not self.deviances)]
+        least = 0 if self.deviances else 1  # The first tree is fitted whatever it costs.
+        new = new[: max(int(np.sum(totals <= limit)), least)]
 
         def on_results(done: list[float]) -> bool:
             self.spent = float(totals[len(done) - 1])
@@ -171,7 +184,7 @@ class _Search:
         """Try the likeliest moves a batch at a time, and take the best of the first batch that has a gain."""
         self._measure([tree], limit)
         failed: set[Tree] = set()  # By the groups that the move changed.
-        width = 3 if self.wide else 12
+        width = _WIDE_BATCH if self.wide else _BATCH
         while True:
             waiting = self._ranked(tree, failed)
             for start in range(0, len(waiting), width):
@@ -188,13 +201,13 @@ class _Search:
         moves = sorted(trees.moves(tree, self.affinity), key=lambda move: (move[0] ^ tree in failed, -move[1]))
         ranked = dict.fromkeys(other for other, _ in moves)
         allowed = (other for other in ranked if _depth(other) < MAX_DEPTH - 2)
-        return list(islice(allowed, 30 if self.wide else None))
+        return list(islice(allowed, _WIDE_MOVES if self.wide else None))
 
     def _pruned(self, tree: Tree) -> Tree:
         """Any group saves parameters, so the search also makes groups that say nothing. Keep those that fit better."""
         for group in sorted(tree, key=lambda group: (len(group), min(group))):
             without = tree - {group}
-            if self._measure([without], _BUDGET) and self.deviances[without] < self.deviances[tree] + self.price:
+            if self._measure([without], _BUDGET) and self.deviances[without] < self.deviances[tree] + self.penalty:
                 tree = without
         return tree
 

@@ -11,12 +11,12 @@ from hci_core.hierarchy.parts import unused_name
 
 Leaves = frozenset[int]  # Criteria by their position.
 Tree = frozenset[Leaves]  # The groups below the root. Any two are nested or apart.
-_LARGEST_CLUSTER = 5
-_LONGEST_NAME = 36
+_LARGEST_CLUSTER = 5  # Siblings grouped in one step. More finds large groups sooner, with more trees to fit.
+_LONGEST_NAME = 36  # Characters. A longer name lists more members, and is cut short on a card.
 _FILLERS = {"and", "the", "for", "per", "with", "from", "has", "num", "number"}
 
 
-def tree_of(hierarchy: Hierarchy) -> Tree:
+def from_hierarchy(hierarchy: Hierarchy) -> Tree:
     places = {name: place for place, name in enumerate(hierarchy.criteria)}
     groups = (frozenset(places[leaf] for leaf in hierarchy.leaves(name)) for name in hierarchy.groups)
     return frozenset(group for group in groups if 1 < len(group) < len(places))
@@ -37,32 +37,32 @@ def moves(tree: Tree, affinity: np.ndarray) -> Iterator[tuple[Tree, float]]:
     for parent in [everything, *sorted(tree, key=sorted)]:
         siblings = children(tree, parent)
         by_row = np.array([affinity[sorted(child)].max(axis=0) for child in siblings])
-        pulls = np.array([by_row[:, sorted(child)].max(axis=1) for child in siblings])
+        affinities = np.array([by_row[:, sorted(child)].max(axis=1) for child in siblings])
         for (i, first), (j, second) in combinations(enumerate(siblings), 2):
             joined = {first | second} - {parent}
             for opened in (set(), {first}, {second}):
                 if opened <= tree and (joined or opened):
-                    yield tree - opened | joined, pulls[i, j]
-        for members, pull in _clusters(pulls):
-            yield tree | {frozenset().union(*(siblings[i] for i in members))}, pull
+                    yield tree - opened | joined, affinities[i, j]
+        for members, strength in _clusters(affinities):
+            yield tree | {frozenset().union(*(siblings[i] for i in members))}, strength
         if parent != everything:
             yield tree - {parent}, 0.0
             yield from ((tree - {parent} | {parent - child}, 0.0) for child in siblings if len(siblings) > 2)
 
 
-def _clusters(pulls: np.ndarray) -> Iterator[tuple[list[int], float]]:
+def _clusters(affinities: np.ndarray) -> Iterator[tuple[list[int], float]]:
     """Grow one from each sibling. Three can belong together although no two of them make a group on their own."""
-    for seed in range(len(pulls)):
+    for seed in range(len(affinities)):
         members = [seed]
-        while len(members) < min(_LARGEST_CLUSTER, len(pulls) - 1):
-            towards = pulls[members].mean(axis=0)
+        while len(members) < min(_LARGEST_CLUSTER, len(affinities) - 1):
+            towards = affinities[members].mean(axis=0)
             towards[members] = -1
             members = [*members, int(towards.argmax())]
             if len(members) > 2:
                 yield members, float(towards.max())
 
 
-def as_hierarchy(tree: Tree, original: Hierarchy) -> Hierarchy:
+def to_hierarchy(tree: Tree, original: Hierarchy) -> Hierarchy:
     """A group that `original` has too keeps its name and settings. A new one is named for its members."""
     criteria = list(original.criteria)
     names = {frozenset([place]): name for place, name in enumerate(criteria)}

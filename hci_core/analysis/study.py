@@ -19,7 +19,7 @@ from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables import column_of
 
-HELD_OUT_SHARE = 0.2
+HELD_OUT_SHARE = 0.2  # More measures the error more exactly, of a model that has learned from less.
 MIN_OBSERVATIONS = 10  # With fewer, nothing is held out.
 
 
@@ -152,7 +152,7 @@ class Study:
                 self.evidence,
                 callback=callback,
                 validation=validation.evidence if validation else None,
-                scales=like and {name: like.scales_[name] for name in hierarchy.criteria},
+                scales={name: like.scales_[name] for name in hierarchy.criteria} if like else None,
                 outcome=outcome,
             )
         return model

@@ -33,7 +33,7 @@ class Training:
 
 
 def train(study: Study, settings: Mapping[str, Any] | None = None, callback: Callback | None = None) -> Training:
-    """`settings` are an estimator's keywords. `callback` also hears the stage "folds", and returns True to stop.
+    """`settings` are an estimator's keywords. `callback` also gets the stage "folds", and returns True to stop.
 
     The model's `quality_` holds `task`, `count` (rows or pairs held out), `pairs` (whether those are pairs), `error`
     and `trivial_error` and, for regression, `absolute_error` and `trivial_absolute_error`. It is None where there is
@@ -42,44 +42,45 @@ def train(study: Study, settings: Mapping[str, Any] | None = None, callback: Cal
     if study.task == Task.STATED:
         with warnings.catch_warnings(action="ignore", category=DataWarning):
             return Training(stated_model(study.hierarchy, study.table))
-    settings, listener = settings or {}, _Listener(callback)
+    settings, recorder = settings or {}, _Recorder(callback)
     tested: list[_Test] = []
-    for training, held_out in study.folds(settings.get("random_state") or 0) if study.can_split else []:
+    folds = study.folds(settings.get("random_state") or 0) if study.can_split else []
+    for training, held_out in folds:
         first = not tested
-        listen = listener.at("validation" if first else "folds")
-        model = training.fit(callback=listen, validation=held_out if first else None, **settings)
-        if first or not listener.stopped:
+        record = recorder.at("validation" if first else "folds")
+        model = training.fit(callback=record, validation=held_out if first else None, **settings)
+        if first or not recorder.stopped:
             tested.append(_Test(model, held_out, held_out.predictions(model), training.trivial_prediction()))
         enough = settings.get("optimizer") == "adam" or sum(test.study.size for test in tested) >= _ENOUGH_HELD_OUT
-        if listener.stopped or enough:
+        if recorder.stopped or enough:
             break
-    if not listener.stopped:
-        model = study.fit(callback=listener.at("final"), **settings)
-    if listener.stopped and tested:
+    if not recorder.stopped:
+        model = study.fit(callback=recorder.at("final"), **settings)
+    if recorder.stopped and tested:
         model = tested[0].model
         model.notes_.append("Training was stopped, so this model has not seen the rows held out to measure it.")
-    elif listener.stopped:
+    elif recorder.stopped:
         model.notes_.append("Training was stopped early.")
     tested = [test for test in tested if not np.isnan(test.study.error(test.predicted))]
     model.quality_ = _quality(tested) if tested else None
     predictions = pd.concat([test.table() for test in tested]) if tested else None
-    return Training(model, listener.curves, predictions, listener.stopped)
+    return Training(model, recorder.curves, predictions, recorder.stopped)
 
 
-class _Listener:
+class _Recorder:
     def __init__(self, callback: Callback | None) -> None:
         self.callback, self.stopped = callback, False
         self.curves: list[Progress] = []
 
     def at(self, stage: str) -> Callback:
-        def listen(progress: Progress) -> bool:
+        def record(progress: Progress) -> bool:
             progress = replace(progress, stage=stage)
             if stage != "folds":
                 self.curves.append(progress)
             self.stopped = bool(self.callback and self.callback(progress))
             return self.stopped
 
-        return listen
+        return record
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,9 @@ def explain(arguments: Namespace) -> None:
     explained = breakdown(one, rival or arguments.against or "typical")
     tell(*(f"Warning: {caution}" for caution in alternative.cautions(explained)))
     if arguments.json:
-        print_json(explanation.as_json(explained))
+        print_json(explanation.explanation_json(explained))
     else:
-        print_text(explanation.as_text(explained))
+        print_text(explanation.explanation_text(explained))
 
 
 def compare(arguments: Namespace) -> None:

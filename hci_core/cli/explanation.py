@@ -9,7 +9,7 @@ from hci_core.present import alternative
 from hci_core.tables.text import cell_text
 
 
-def as_text(explained: Breakdown) -> str:
+def explanation_text(explained: Breakdown) -> str:
     """The page's sentences, then the cards of its tree as an indented table."""
     hierarchy = explained.model.hierarchy_
     rows = [("", "Score", "Contribution", "")] + [
@@ -27,7 +27,7 @@ def as_text(explained: Breakdown) -> str:
     return "\n".join([*sentences, "", *table, "", footer])
 
 
-def as_json(explained: Breakdown) -> dict[str, Any]:
+def explanation_json(explained: Breakdown) -> dict[str, Any]:
     """Scores and contributions run from 0 to 1, as in Python. `nodes` is in tree order, root first."""
     one, hierarchy = explained.alternative, explained.model.hierarchy_
     nodes = {

@@ -81,7 +81,8 @@ def _interactions(model: HCIModel, stability: Stability | None) -> pd.DataFrame:
         if settings.aggregator != "weighted-sum"
         for effect in groups.pair_effects(model, group)
     ]
-    return pd.DataFrame(rows, columns=["group", "first", "second", "interaction", *["low", "high"] * bool(stability)])
+    interval = ["low", "high"] if stability else []
+    return pd.DataFrame(rows, columns=["group", "first", "second", "interaction", *interval])
 
 
 def _utilities(model: HCIModel) -> pd.DataFrame:

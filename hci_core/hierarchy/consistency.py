@@ -1,9 +1,8 @@
 """Checks that the parts of a hierarchy agree with each other and keep within the limits."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from hci_core.errors import HierarchyError, did_you_mean
+from hci_core.errors import did_you_mean
 from hci_core.hierarchy.parts import (
     INTERACTION_KINDS,
     MAX_CHILDREN,
@@ -11,22 +10,14 @@ from hci_core.hierarchy.parts import (
     RULE_KINDS,
     Criterion,
     Group,
+    HierarchyFields,
     fits,
 )
-
-if TYPE_CHECKING:
-    from hci_core.hierarchy.tree import Hierarchy
 
 Faults = Iterator[tuple[tuple[str, ...], str]]  # The keys of the entry at fault, and the message.
 
 
-def check(hierarchy: "Hierarchy") -> None:
-    """Raise the first fault found."""
-    for keys, message in _faults(hierarchy):
-        raise HierarchyError(message, hierarchy.line(*keys))
-
-
-def _faults(hierarchy: "Hierarchy") -> Faults:
+def faults(hierarchy: HierarchyFields) -> Faults:
     if (count := len(hierarchy.criteria)) > MAX_CRITERIA:
         yield ("tree",), f"The tree has {count} criteria, and the limit is {MAX_CRITERIA}. Leave some out."
     yield from _roles(hierarchy)
@@ -38,7 +29,7 @@ def _faults(hierarchy: "Hierarchy") -> Faults:
         yield from _rules(group)
 
 
-def _roles(hierarchy: "Hierarchy") -> Faults:
+def _roles(hierarchy: HierarchyFields) -> Faults:
     target, names = hierarchy.target.column, hierarchy.id
     if target is not None and target in hierarchy.criteria:
         yield ("tree", target), f'"{target}" is the target, so it cannot also be a criterion. Take it out of the tree.'

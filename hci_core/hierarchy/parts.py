@@ -1,7 +1,7 @@
 """What a hierarchy is made of. The field names are the keys of the file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from enum import StrEnum
 from itertools import count
@@ -14,7 +14,8 @@ BETTER = ("higher", "lower", "neither")
 INTERACTION_KINDS = ("synergy", "redundancy", "independent")
 RULE_KINDS = ("more_important", *INTERACTION_KINDS)
 
-DEFAULT_STRENGTH = 0.1
+DEFAULT_STRENGTH = 0.1  # The least interaction that a synergy or redundancy asks for, unless it states its own.
+# Higher limits admit larger trees, and slower fits: a group has a weight for each set of children that may interact.
 MAX_CHILDREN = {"2-additive": 40, "3-additive": 8, "general": 6}
 MAX_CRITERIA = 200
 MAX_DEPTH = 20
@@ -110,6 +111,18 @@ class Target:
     label: str | None = None
     unit: str | None = None
     better: str = "higher"
+
+
+@dataclass(frozen=True)
+class HierarchyFields:
+    """All that a hierarchy file states, unchecked. `Hierarchy` adds reading, checking and writing."""
+
+    root: str
+    groups: dict[str, Group]
+    criteria: dict[str, Criterion]
+    target: Target = field(default_factory=Target)
+    id: str | None = None
+    split_by: str | None = None
 
 
 def fits(aggregator: str, n_children: int) -> bool:

@@ -9,6 +9,7 @@ import yaml
 from hci_core.errors import HierarchyError
 from hci_core.hierarchy.parts import MAX_DEPTH
 
+# Far above any real hierarchy, and low enough that a wrong file is refused quickly.
 MAX_SIZE = 1_000_000
 MAX_VALUES = 30_000
 TOO_DEEP = f"This is nested too deeply. A tree can have up to {MAX_DEPTH} levels: dissolve some groups."

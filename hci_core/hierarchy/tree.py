@@ -9,22 +9,16 @@ from os import PathLike
 from hci_core.errors import HierarchyError, did_you_mean
 from hci_core.files import read_file
 from hci_core.hierarchy import consistency, reading, syntax, writing
-from hci_core.hierarchy.parts import MAX_DEPTH, Criterion, Group, Target, unused_name
+from hci_core.hierarchy.parts import MAX_DEPTH, Criterion, Group, HierarchyFields, unused_name
 
 
 @dataclass(frozen=True, repr=False)
-class Hierarchy:
+class Hierarchy(HierarchyFields):
     """A tree of criteria. Two are equal when they mean the same, whatever their comments and layout.
 
     `groups` holds every group, root first and depth first; `criteria` holds every leaf, in tree order.
     """
 
-    root: str
-    groups: dict[str, Group]
-    criteria: dict[str, Criterion]
-    target: Target = field(default_factory=Target)
-    id: str | None = None
-    split_by: str | None = None
     # Not arguments, so that a copy made with `dataclasses.replace` never keeps a text that says something else.
     _text: str | None = field(default=None, init=False, compare=False)
     _lines: reading.Lines = field(default_factory=dict, init=False, compare=False)
@@ -44,7 +38,7 @@ class Hierarchy:
         hierarchy = cls(**fields)
         object.__setattr__(hierarchy, "_text", text)
         object.__setattr__(hierarchy, "_lines", lines)
-        consistency.check(hierarchy)
+        hierarchy._check()
         hierarchy._walk({name: group.children for name, group in hierarchy.groups.items()}, hierarchy.root)
         return hierarchy
 
@@ -78,8 +72,13 @@ class Hierarchy:
         groups = {n: self.groups.get(n, Group(n, ())).with_children(children[n]) for n in nodes if n in children}
         criteria = {n: self.criteria.get(n, Criterion(n)) for n in nodes if n not in children}
         hierarchy = replace(self, root=tops[0], groups=groups, criteria=criteria)
-        consistency.check(hierarchy)
+        hierarchy._check()
         return hierarchy
+
+    def _check(self) -> None:
+        """Raise the first fault found, with its line."""
+        for keys, message in consistency.faults(self):
+            raise HierarchyError(message, self.line(*keys))
 
     def _walk(self, children: Mapping[str, Sequence[str]], root: str) -> list[str]:
         """The names under `root`, depth first. Refuses what is no tree, or too deep a one."""

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hci_core.hierarchy.parts import Criterion, Day, Group, Rule, Target
+from hci_core.hierarchy.parts import Criterion, Day, Group, HierarchyFields, Rule, Target
 
-if TYPE_CHECKING:
-    from hci_core.hierarchy.tree import Hierarchy
-
-WIDTH = 72
+WIDTH = 72  # A longer entry becomes a block: more lines, but none that wraps in the editor.
 
 _PLAIN = re.compile(r"(?:[\w$€£°(]|-\d)(?:[\w$€£°()./+%&² -]*[\w$€£°()./+%²-])?")
 _OTHER_READERS_RETYPE = re.compile(r"yes|no|on|off|true|false|null|0\d+", re.IGNORECASE)
@@ -65,7 +62,7 @@ def settings_of(part: Criterion | Group | Target) -> dict[str, Any]:
     return stated
 
 
-def sections_of(hierarchy: "Hierarchy") -> dict[str, Any]:
+def sections_of(hierarchy: HierarchyFields) -> dict[str, Any]:
     """Everything that a file must state beside the tree."""
     sections = {
         "criteria": {name: found for name, part in hierarchy.criteria.items() if (found := settings_of(part))},
@@ -78,7 +75,7 @@ def sections_of(hierarchy: "Hierarchy") -> dict[str, Any]:
 
 
 def tree_lines(
-    hierarchy: "Hierarchy", name: str, *, inline: Mapping[str, bool], step: int = 4, indent: int = 2
+    hierarchy: HierarchyFields, name: str, *, inline: Mapping[str, bool], step: int = 4, indent: int = 2
 ) -> Iterator[tuple[str, str]]:
     """The lines of a subtree, each with the node that starts it.
 
@@ -86,19 +83,20 @@ def tree_lines(
     """
     is_root = name == hierarchy.root
     start = " " * indent + ("" if is_root else "- ") + quote(name)
-    children = hierarchy.children(name)
+    children = hierarchy.groups[name].children if name in hierarchy.groups else ()
     one_line = f"{start}: {flow(children)}"
     if not children:
         yield name, start
-    elif inline.get(name, len(one_line) <= WIDTH) and not any(map(hierarchy.children, children)):
+    elif inline.get(name, len(one_line) <= WIDTH) and not any(child in hierarchy.groups for child in children):
         yield name, one_line
     else:
         yield name, f"{start}:"
+        child_indent = indent + step - 2 if is_root else indent + step  # The root has no dash to step past.
         for child in children:
-            yield from tree_lines(hierarchy, child, inline=inline, step=step, indent=indent + step - 2 * is_root)
+            yield from tree_lines(hierarchy, child, inline=inline, step=step, indent=child_indent)
 
 
-def write(hierarchy: "Hierarchy", sections: Mapping[str, Any]) -> str:
+def write(hierarchy: HierarchyFields, sections: Mapping[str, Any]) -> str:
     """The hierarchy's tree, followed by `sections`."""
     lines = ["tree:", *(line for _, line in tree_lines(hierarchy, hierarchy.root, inline={}))]
     for key, value in sections.items():

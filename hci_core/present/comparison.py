@@ -29,7 +29,9 @@ def tie_advice(comparison: Comparison) -> str:
     tree, flat = comparison.rivals
     if comparison.winner or (tree.role, flat.role) != _MAIN:
         return ""
-    smaller = f", with {tree.parameters:,} parameters against {flat.parameters:,}" * (tree.parameters < flat.parameters)
+    smaller = ""
+    if tree.parameters < flat.parameters:
+        smaller = f", with {tree.parameters:,} parameters against {flat.parameters:,}"
     return f"The groups have no clear cost{smaller}. Keep them if they make the score easier to explain."
 
 

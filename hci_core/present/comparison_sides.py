@@ -12,8 +12,9 @@ from hci_core.present import style
 
 Side = tuple[str, HCIModel]  # A model under the name that people know it by.
 _COLOURS = style.PRIMARY, style.SECONDARY
-_MOST_BARS = 12
-_MOST_DOTS = 1500
+_MOST_BARS = 12  # More show smaller differences, in a taller chart.
+_SAME_IMPORTANCE = 0.015  # A smaller difference could be one point after rounding, which is not worth a sentence.
+_MOST_DOTS = 1500  # More fill in the cloud, and draw slowly.
 
 
 def _legend(name: str) -> str:
@@ -39,7 +40,7 @@ def disagreement_sentence(sides: Sequence[Side], found: Disagreement) -> str:
     else:
         ranks = f"The two models order {style.percent(found.agreement)} of all pairs of alternatives alike."
     name, shares = next(importance_table(sides).iterrows())
-    if abs(shares[0] - shares[1]) < 0.015:
+    if abs(shares[0] - shares[1]) < _SAME_IMPORTANCE:
         return f"{ranks} They give each criterion about the same importance."
     first, second = map(style.percent, shares)
     return f"{ranks} They differ most on the importance of {criterion_label(sides, name)}: {first} against {second}."

@@ -19,7 +19,7 @@ from hci_core.present.tree import Card
 from hci_core.tables.text import listed
 
 _SAMPLE = 5000  # Rows, which give a mean to well within the tenth of a point shown.
-_MOST_BARS = 40
+_MOST_BARS = 40  # More show the least important criteria too, in a chart taller than a page.
 
 
 def mean_effects(model: HCIModel, table: pd.DataFrame) -> pd.Series:
@@ -42,7 +42,7 @@ def headline(model: HCIModel) -> str:
     weights = model.importances()[list(model.scales_)]
     if len(weights) == 1:
         return f"The score rests on {model.hierarchy_.label(weights.index[0])} alone."
-    return f"{'As stated' if model.kind == 'stated' else 'Of all the criteria'}, {leaders(model, weights)}."
+    return f"{'As stated' if model.kind == Task.STATED else 'Of all the criteria'}, {leaders(model, weights)}."
 
 
 def importance_cards(model: HCIModel, effects: pd.Series, stability: Stability | None = None) -> dict[str, Card]:
@@ -63,7 +63,7 @@ def importance_cards(model: HCIModel, effects: pd.Series, stability: Stability |
 
 
 def tree_caption(table: pd.DataFrame, stability: Stability | None = None) -> str:
-    sampled = f" (over {_SAMPLE:,} of its rows)" * (len(table) > _SAMPLE)
+    sampled = f" (over {_SAMPLE:,} of its rows)" if len(table) > _SAMPLE else ""
     refits = f" The importance lay in its interval in {LEVEL:.0%} of {stability.refits} refits." if stability else ""
     return (
         "The percentage is importance: how much it can matter across the range shown. The points are how far it "

@@ -19,6 +19,7 @@ STATED = (
 )
 UNTESTED = "This model has not been tested on held-out data, so its quality is unknown."
 _FEW = 30  # With fewer held out, the measure is called rough.
+# More dots, and more steps of a loss curve, show finer detail, and make a slower page and a larger report.
 _MOST_POINTS = 2000
 _MOST_STEPS = 300
 _NO_GAIN = 0.95  # An error above this share of the trivial one is no real gain.

@@ -17,8 +17,8 @@ from hci_core.present.alternative import predicted_text, score_text
 from hci_core.present.curves import range_text
 from hci_core.tables.text import listed, quoted
 
-MOST_LINES = 6
-_MANY = 50
+MOST_LINES = 6  # More show further contenders, and are harder to tell apart.
+_MANY = 50  # Rows from which a flawless leader is passed over. Of fewer, people ask about the winner.
 _NEAR = 0.1  # A line further below the leader's would squeeze the leaders together.
 _LEAST_SPAN = 2  # Points on an axis. Any closer, and differences that no figure shows would look large.
 _MARKS = {"incomplete": "incomplete", "unseen": "unseen level", "beyond": "beyond the range"}

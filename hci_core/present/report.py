@@ -22,10 +22,10 @@ from hci_core.present import alternative, alternative_charts, curves, groups, im
 from hci_core.present import comparison as compared
 from hci_core.present.tree import tree_html
 
-MOST_CHOSEN = 20
-_MOST_RANKED = 40
+MOST_CHOSEN = 20  # Each adds charts to draw, and pages to print.
+_MOST_RANKED = 40  # Rows of the ranking: about a printed page.
 _MOST_WATERFALLS = 6  # For one alternative.
-_MOST_GROUP_COLUMNS = 5
+_MOST_GROUP_COLUMNS = 5  # More would not fit across a printed page.
 
 
 def report_html(

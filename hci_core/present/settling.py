@@ -8,18 +8,18 @@ import plotly.graph_objects as go
 
 from hci_core.present import style
 
-LEADERS = 8
+LEADERS = 8  # Lines in the figure. More would be hard to tell apart by colour.
 Steps = Mapping[int, np.ndarray]  # Every row's score, by the number of answers given, oldest first.
 
 
-def leaders(steps: Steps) -> np.ndarray:
+def best_rows(steps: Steps) -> np.ndarray:
     """The rows that are best now, best first."""
     return np.argsort(-steps[max(steps)].round(9), kind="stable")[:LEADERS]
 
 
 def leader_ranks(steps: Steps) -> pd.DataFrame:
     """The leaders by the steps. Equal scores share a rank."""
-    rows = leaders(steps)
+    rows = best_rows(steps)
     rounded = {n: scores.round(9) for n, scores in steps.items()}
     return pd.DataFrame({n: 1 + (scores > scores[rows, None]).sum(axis=1) for n, scores in rounded.items()}, rows)
 
@@ -33,8 +33,8 @@ def settling_sentence(steps: Steps) -> str:
     moved = ranks.ne(ranks.iloc[:, -1], axis=0).sum().to_numpy()[-2::-1]  # From the step before the last, backwards.
     if moved[0]:
         return f"Your last answer moved {moved[0]} of {'the ' + str(len(ranks)) if whole else subject}."
-    calm = int(np.argmax(moved > 0)) if moved.any() else len(moved)
-    return f"Your last {f'{calm} answers have' if calm > 1 else 'answer has'} left {subject} as it was."
+    unmoved = int(np.argmax(moved > 0)) if moved.any() else len(moved)
+    return f"Your last {f'{unmoved} answers have' if unmoved > 1 else 'answer has'} left {subject} as it was."
 
 
 def settling_figure(steps: Steps, names: pd.Series, *, height: int = 330) -> go.Figure:
@@ -57,7 +57,8 @@ def settling_figure(steps: Steps, names: pd.Series, *, height: int = 330) -> go.
         )
         name = style.escape(style.shorten(names[row], 24))
         labels.insert(0, f"<b>{path.iloc[-1]}. {name}</b> · {style.points(scores[row])}")
-    labels += ["further down"] * bool((ranks >= below).any(axis=None))
+    if (ranks >= below).any(axis=None):
+        labels.append("further down")
     chart.update_xaxes(tickvals=list(steps), range=[min(min(steps), max(steps) - 2) - 0.3, max(steps) + 0.3])
     return chart.update_yaxes(
         side="right",

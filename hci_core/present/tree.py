@@ -43,9 +43,13 @@ def tree_html(
     drawing = _Drawing(hierarchy, cards or {}, selected, clickable)
     columns = max(len(hierarchy.path(name)) for name in hierarchy.criteria)
     size = len(hierarchy.criteria)
-    dense = " hci-dense" * (size > _MOST_ROOMY) + " hci-tight" * (size > _MOST_AIRY)
+    classes = "hci-tree"
+    if size > _MOST_ROOMY:
+        classes += " hci-dense"
+    if size > _MOST_AIRY:
+        classes += " hci-tight"
     return (
-        f'<style>{_css()}</style><div class="hci-tree{dense}" style="--columns:{columns}">'
+        f'<style>{_css()}</style><div class="{classes}" style="--columns:{columns}">'
         f'<ul aria-label="Tree of criteria">{drawing.branch(hierarchy.root)}</ul></div>'
     )
 
@@ -126,7 +130,7 @@ class _Drawing:
 
 
 def _span(classes: str, inside: str) -> str:
-    return inside and f'<span class="{classes}">{inside}</span>'
+    return f'<span class="{classes}">{inside}</span>' if inside else ""
 
 
 def _change(card: Card) -> str:

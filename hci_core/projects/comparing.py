@@ -128,9 +128,9 @@ def start_paired_test(project: Project, first: Run, second: Run) -> jobs.Job:
 def _paired_test(
     study: "Study", sides: list[tuple[str, Hierarchy, dict[str, Any]]], splits: int, *, callback: JobCallback
 ) -> Comparison:
-    from hci_core.analysis.comparison import compare_contenders, named
+    from hci_core.analysis.comparison import compare_contenders, named_contender
 
-    return compare_contenders(study, [named(*side) for side in sides], splits, callback=callback)
+    return compare_contenders(study, [named_contender(*side) for side in sides], splits, callback=callback)
 
 
 def paired_test_of(project: Project, first: Run, second: Run) -> Comparison | None:

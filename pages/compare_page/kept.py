@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from hci_core.hierarchy import Task
 from hci_core.present import style
 from hci_core.present.comparison import error_name, error_text
 from hci_core.projects.manifest import Run
@@ -82,7 +83,10 @@ def _restore(project: Project, run: Run) -> None:
 def _row(project: Project, run: Run, label: str) -> dict[str, Any]:
     tree, quality = run.inputs.hierarchy, _quality(run.parts["model"], project)
     groups = style.count(len(tree.groups) - 1, "group") if len(tree.groups) > 1 else "no groups"
-    error = quality and f"{error_text(quality['task'], quality['error'])} ({error_name(quality['task']).lower()})"
+    error = None
+    if quality:
+        task = Task(quality["task"])
+        error = f"{error_text(task, quality['error'])} ({error_name(task).lower()})"
     return {
         "Run": label,
         "Shown": "Yes" if run.id == project.state.shown else "",

@@ -1,5 +1,7 @@
 """Things to learn from when the table has no target: pairs, a survey's choices, or a few ratings."""
 
+import math
+
 import pandas as pd
 import streamlit as st
 
@@ -93,7 +95,7 @@ def show_ratings(project: Project) -> None:
 
 def _rating_grid(project: Project) -> None:
     said, table = project.opinions, project.table
-    rows = table.index[:: -(-len(table) // _MOST_TO_RATE)]
+    rows = table.index[:: math.ceil(len(table) / _MOST_TO_RATE)]
     criteria = [name for name in project.hierarchy.criteria if name in table.columns]
     grid = table.loc[rows, criteria].add_prefix("value of ")  # So that no column of the user's is called "rating".
     grid.insert(0, "name", project.names.loc[rows])

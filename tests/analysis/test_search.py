@@ -6,7 +6,7 @@ import pytest
 
 from hci_core import DataError, Hierarchy, suggest_hierarchy
 from hci_core.analysis import search
-from hci_core.analysis.search_trees import as_hierarchy, group_name, moves
+from hci_core.analysis.search_trees import group_name, moves, to_hierarchy
 from hci_core.analysis.study import Study
 
 
@@ -75,7 +75,7 @@ def test_too_few_rows_to_judge_are_refused():
 
 def test_a_new_group_that_holds_a_whole_old_one_is_named_after_it():
     given = Hierarchy.from_yaml("tree: {Car: [{Price: [buying, upkeep]}, Seats, Safety]}")
-    assert as_hierarchy(frozenset([frozenset([0, 1, 2])]), given).children("Car") == ("Price and Seats", "Safety")
+    assert to_hierarchy(frozenset([frozenset([0, 1, 2])]), given).children("Car") == ("Price and Seats", "Safety")
 
 
 def test_every_step_leads_to_another_valid_tree():
