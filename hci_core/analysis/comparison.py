@@ -56,17 +56,51 @@ def compare(
 ) -> Comparison:
     """Is this hierarchy worth it? Measure it on held-out rows against its flat twin, a linear model and a black box.
 
+    Every model is fitted on the same splits: five-fold cross-validation, reshuffled as often as needed. Further twins
+    show what the learned curves and the stated rules gain or cost.
+
     Parameters
     ----------
-    table, y : the alternatives and their target. `y=None` reads the hierarchy's target column.
-    hierarchy : one tree, or several by name, the first of which gives the target and `split_by`.
-    task : "regression", "classification" or "ranking". None takes the hierarchy's, or infers it.
-    splits : how many times a fifth of the rows is held out. Every model sees the same splits.
-    pairs, ties : index labels, (better, worse) and about equal, to learn from instead of a target.
-    mlp : whether to add the paper's neural network, which is slow.
-    random_state : the seed. The same one gives the same result with any number of workers.
-    n_jobs : joblib's workers. None uses all cores if the work is long enough to be worth it.
-    callback : gets the comparison so far after each split, and returns True to stop.
+    table : DataFrame or array-like
+        A row for each alternative.
+    y : array-like, optional
+        The target. By default the hierarchy's target column.
+    hierarchy : Hierarchy or mapping of str to Hierarchy, optional
+        One tree, or several by name, the first of which gives the target and `split_by`. By default, all the columns
+        under one root.
+    task : {"regression", "classification", "ranking"}, optional
+        By default the hierarchy's, or else inferred from the target.
+    splits : int, default 30
+        How many times a fifth of the rows is held out. At least 2.
+    pairs, ties : sequence of pairs of index labels, optional
+        Rows as (better, worse), and rows that are about equal, to learn from instead of a target.
+    mlp : bool, default False
+        Whether to add the paper's neural network, which is slow.
+    random_state : int or None, default 0
+        The seed. The same one gives the same result with any number of workers.
+    n_jobs : int, optional
+        The number of joblib's workers. By default all cores, if the work is long enough to be worth it.
+    callback : callable, optional
+        Gets the comparison so far after each split, and returns True to stop.
+
+    Returns
+    -------
+    Comparison
+        Its `verdict` is one sentence, `winner` the better model's name or None, and `findings` further sentences.
+        `summary` has a row for each model, and `errors` a row for each split.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hci_core import Hierarchy, compare
+    >>> table = pd.DataFrame(np.random.default_rng(0).random((40, 3)), columns=["a", "b", "c"])
+    >>> y = np.minimum(table["a"] + table["b"], 2 * table["c"])
+    >>> tree = Hierarchy.from_yaml("tree: {Top: [Both: [a, b], c]}")
+    >>> result = compare(table, y, tree, splits=2, n_jobs=1)
+    >>> errors = result.summary["error"]
+    >>> bool(errors["hierarchical"] < errors["linear"])
+    True
     """
     trees = []
     if isinstance(hierarchy, Mapping):

@@ -50,7 +50,39 @@ class Gap:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """What `compare` found. `summary` has a row a model, `errors` a row a split, and `verdict` is one sentence."""
+    """What `compare` found: several models' errors on the same splits, and what follows from them.
+
+    An error is the mean squared error for regression, the share in the wrong class for classification, and the share
+    of pairs in the wrong order for ranking.
+
+    Attributes
+    ----------
+    verdict : str
+        One sentence on the hierarchy and its flat twin or, of several hierarchies, the best two.
+    winner : str or None
+        The better of those two, if the gap is significant and at least 5% of the larger error.
+    findings : list of str
+        What else there is to say, most important first.
+    summary : DataFrame
+        A row for each model: `error` and its `std` over the splits, `parameters`, and the `difference` from the first
+        model's error with its 95% interval (`low`, `high`) and `p_value`.
+    errors : DataFrame
+        A row for each split, and a column for each model.
+    splits : int
+        How many splits were measured.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hci_core import compare
+    >>> table = pd.DataFrame(np.random.default_rng(0).random((30, 2)), columns=["a", "b"])
+    >>> result = compare(table, table["a"] + table["b"], splits=2, n_jobs=1)
+    >>> list(result.summary.columns)
+    ['error', 'std', 'parameters', 'difference', 'low', 'high', 'p_value']
+    >>> print(result.verdict)
+    On held-out rows, there is no clear difference between the hierarchy and the flat model.
+    """
 
     entries: tuple[Entry, ...]
     task: Task

@@ -52,11 +52,47 @@ def suggest_hierarchy(
     n_jobs: int | None = None,
     callback: OnShare | None = None,
 ) -> Hierarchy:
-    """The grouping of `hierarchy`'s criteria that the data support best. It is flat if they support no group.
+    """Find the grouping of the criteria that the data support best.
 
-    The arguments are those of `compare`. The search reads at most 3,000 rows and does a bounded amount of work.
-    `callback` gets the share of that work done, and returns True to stop at the best tree so far. Measure the result
-    on other rows than these.
+    A greedy search from the flat model, scored by the Bayesian information criterion. It reads at most 3,000 rows and
+    does a bounded amount of work. Measure the result on other rows than these.
+
+    Parameters
+    ----------
+    table : DataFrame or array-like
+        A row for each alternative.
+    y : array-like, optional
+        The target. By default the hierarchy's target column.
+    hierarchy : Hierarchy, optional
+        Gives the criteria, their settings and the target. By default, all the columns are criteria.
+    task : {"regression", "classification", "ranking"}, optional
+        By default the hierarchy's, or else inferred from the target.
+    pairs, ties : sequence of pairs of index labels, optional
+        Rows as (better, worse), and rows that are about equal, to learn from instead of a target.
+    random_state : int or None, default 0
+        The seed. The same one gives the same result with any number of workers.
+    n_jobs : int, optional
+        The number of joblib's workers. By default all cores, if the work is long enough to be worth it.
+    callback : callable, optional
+        Gets the share of the work done, and returns True to stop at the best tree so far.
+
+    Returns
+    -------
+    Hierarchy
+        The same criteria, regrouped. It is flat if the data support no group.
+
+    Examples
+    --------
+    Here `a` and `b` make up for each other, and neither makes up for `c`:
+
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hci_core import suggest_hierarchy
+    >>> table = pd.DataFrame(np.random.default_rng(0).random((100, 3)), columns=["a", "b", "c"])
+    >>> y = np.minimum((table["a"] + table["b"]) / 2, table["c"])
+    >>> tree = suggest_hierarchy(table, y, n_jobs=1)
+    >>> [tree.leaves(group) for group in tree.groups]
+    [('a', 'b', 'c'), ('a', 'b')]
     """
     study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties)
     return _Search(study, seed_of(random_state), n_jobs, callback).run()

@@ -14,9 +14,42 @@ from hci_core.hierarchy.parts import MAX_DEPTH, Criterion, Group, HierarchyField
 
 @dataclass(frozen=True, repr=False)
 class Hierarchy(HierarchyFields):
-    """A tree of criteria. Two are equal when they mean the same, whatever their comments and layout.
+    """A tree of criteria, with what is known of each.
 
-    `groups` holds every group, root first and depth first; `criteria` holds every leaf, in tree order.
+    It says which columns of a table are criteria, how they are grouped, and what a model must respect: directions,
+    ranges, weights and rules. Make one with `load`, `from_yaml` or `of_columns`, which check it. It is immutable, and
+    two are equal when they mean the same, whatever their comments and layout.
+
+    Parameters
+    ----------
+    root : str
+        The name of the group at the top. Like the other parameters, it is also an attribute.
+    groups : dict of str to Group
+        Every group with its children and settings, root first and depth first.
+    criteria : dict of str to Criterion
+        Every criterion with its settings, in tree order.
+    target : Target, optional
+        What is to be learned. Its `column` is None if nothing is.
+    id : str, optional
+        The column that names the alternatives.
+    split_by : str, optional
+        The column whose equal values stay on one side when rows are held out.
+
+    Examples
+    --------
+    >>> from hci_core import Hierarchy
+    >>> tree = Hierarchy.from_yaml('''
+    ... tree:
+    ...   Car:
+    ...     - price
+    ...     - Comfort: [seats, boot]
+    ... criteria:
+    ...   price: {shape: decreasing}
+    ... ''')
+    >>> tree
+    <Hierarchy 'Car': 3 criteria, 2 groups>
+    >>> tree.criteria["price"].shape
+    'decreasing'
     """
 
     # Not arguments, so that a copy made with `dataclasses.replace` never keeps a text that says something else.
@@ -25,12 +58,56 @@ class Hierarchy(HierarchyFields):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Hierarchy":
-        """Read a hierarchy file, in any usual encoding."""
+        """Read a hierarchy file, in any usual encoding.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A YAML file.
+
+        Returns
+        -------
+        Hierarchy
+
+        Raises
+        ------
+        HierarchyError
+            If the file cannot be read or has a fault.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy
+        >>> from pathlib import Path
+        >>> _ = Path("car.yaml").write_text("tree: {Car: [price, comfort]}")
+        >>> Hierarchy.load("car.yaml").root
+        'Car'
+        """
         return cls.from_yaml(read_file(path, HierarchyError, most=syntax.MAX_SIZE))
 
     @classmethod
     def from_yaml(cls, text: str | bytes) -> "Hierarchy":
-        """Read the text of a hierarchy file. A fault raises HierarchyError, with its line."""
+        """Read the text of a hierarchy file.
+
+        Parameters
+        ----------
+        text : str or bytes
+            YAML, in which only `tree` is required.
+
+        Returns
+        -------
+        Hierarchy
+
+        Raises
+        ------
+        HierarchyError
+            At the first fault, with its line.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy
+        >>> list(Hierarchy.from_yaml("tree: {Car: [price, comfort]}").criteria)
+        ['price', 'comfort']
+        """
         if not isinstance(text, str | bytes):
             raise HierarchyError(f"Expected YAML text, not a {type(text).__name__}. For a file, use Hierarchy.load.")
         text = syntax.decode(text)
@@ -44,17 +121,60 @@ class Hierarchy(HierarchyFields):
 
     @classmethod
     def of_columns(cls, names: Iterable[str]) -> "Hierarchy":
-        """All the columns under one root, which is a weighted sum if they are too many for a 2-additive group."""
+        """Put all the columns under one root.
+
+        Parameters
+        ----------
+        names : iterable of str
+            The columns that are criteria.
+
+        Returns
+        -------
+        Hierarchy
+            Its root is a weighted sum if the columns are too many for a 2-additive group.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy
+        >>> Hierarchy.of_columns(["price", "comfort"]).nodes
+        ('Overall', 'price', 'comfort')
+        """
         columns = [str(name) for name in names]
         root = unused_name("Overall", columns)
         return cls(root, {}, {}).regrouped({root: columns})
 
     def to_yaml(self) -> str:
-        """The text that this was read from, comments included; else text written from its meaning."""
+        """The text of this hierarchy's file.
+
+        Returns
+        -------
+        str
+            The text that it was read from, comments included; else text written from its meaning.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy
+        >>> print(Hierarchy.of_columns(["price", "comfort"]).to_yaml())
+        tree:
+          Overall: [price, comfort]
+        """
         return writing.write(self, writing.sections_of(self)) if self._text is None else self._text
 
     def flat(self) -> "Hierarchy":
-        """The same criteria directly under the root, with no settings for groups."""
+        """The same criteria directly under the root.
+
+        Returns
+        -------
+        Hierarchy
+            It keeps the target and the settings of the criteria, and has no settings for groups.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy
+        >>> tree = Hierarchy.from_yaml("tree: {Car: [price, Comfort: [seats, boot]]}")
+        >>> tree.flat().children("Car")
+        ('price', 'seats', 'boot')
+        """
         return replace(self, groups={}).regrouped({self.root: list(self.criteria)})
 
     def regrouped(self, children: Mapping[str, Sequence[str]]) -> "Hierarchy":
@@ -128,7 +248,25 @@ class Hierarchy(HierarchyFields):
         return (name,) if parent is None else (*self.path(parent), name)
 
     def leaves(self, name: str) -> tuple[str, ...]:
-        """The criteria under a node, in tree order; a criterion is its own leaf."""
+        """The criteria under a node.
+
+        Parameters
+        ----------
+        name : str
+            A group, or a criterion, which is its own leaf.
+
+        Returns
+        -------
+        tuple of str
+            In tree order.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy
+        >>> tree = Hierarchy.from_yaml("tree: {Car: [price, Comfort: [seats, boot]]}")
+        >>> tree.leaves("Comfort")
+        ('seats', 'boot')
+        """
         return tuple(node for node in self._subtree(name) if node in self.criteria)
 
     def label(self, name: str) -> str:
