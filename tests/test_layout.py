@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -13,21 +14,56 @@ PARTS = ["errors", "files", "hierarchy", "tables", "model", "fitting", "estimato
 PARTS += ["export", "projects", "cli", "__main__"]
 
 
+def imported_by(path):
+    """The dotted names that a file imports, also inside functions and under TYPE_CHECKING."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 def imports(folder):
-    """Each import below a folder or in a module, also those inside functions, as (file, dotted name)."""
+    """Each import below a folder or in a module, as (file, dotted name)."""
     paths = [*folder.rglob("*.py"), *folder.parent.glob(f"{folder.name}.py")]
     assert paths
-    for path in paths:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert node.level == 0
-                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+    return [(path.name, name) for path in paths for name in imported_by(path)]
 
 
 def within(name, packages):
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def modules(root):
+    """The files of the core and the pages, by dotted name."""
+    paths = [path for folder in ("hci_core", "pages") for path in (root / folder).rglob("*.py")]
+    return {".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): path for path in paths}
+
+
+def import_circle(root):
+    """Modules that import each other in a circle, if any do."""
+    files, graph = modules(root), {}
+    for module, path in files.items():
+        homes = {name if name in files else name.rpartition(".")[0] for name in imported_by(path)}
+        graph[module] = homes & files.keys()
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert import_circle(ROOT) == set()
+
+
+def test_a_circle_is_found_through_functions_and_type_checking(tmp_path):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/a.py").write_text("from pages import b")
+    (tmp_path / "pages/b.py").write_text("def late():\n    import pages.c")
+    (tmp_path / "pages/c.py").write_text("if TYPE_CHECKING:\n    from pages.a import Thing")
+    assert import_circle(tmp_path) == {"pages.a", "pages.b", "pages.c"}
 
 
 def test_every_part_of_the_core_has_its_place():
