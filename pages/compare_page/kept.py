@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from hci_core.estimators import model_format
 from hci_core.hierarchy import Task
 from hci_core.present import style
 from hci_core.present.comparison import error_name, error_text
@@ -100,7 +101,7 @@ def _row(project: Project, run: Run, label: str) -> dict[str, Any]:
 
 @st.cache_data(max_entries=400, show_spinner=False)
 def _quality(part: str, _project: Project) -> dict[str, Any] | None:
-    return _project.read(part)["quality"]
+    return model_format.quality_of(_project.read(part))
 
 
 def _settings(run: Run) -> str:
