@@ -16,7 +16,7 @@ from sklearn.utils import Tags
 
 from hci_core.errors import DataError, DataWarning, InputError, did_you_mean
 from hci_core.estimators import model_file
-from hci_core.estimators.columns import as_table, is_unnamed
+from hci_core.estimators.columns import Table, as_table, is_unnamed
 from hci_core.estimators.scales import Scale
 from hci_core.estimators.targets import Outcome
 from hci_core.files import write_atomically
@@ -77,10 +77,33 @@ class HCIModel(BaseEstimator):
         """How the columns were read in training, for `read_table(path, formats=...)`."""
         return {name: deepcopy(scale.format) for name, scale in self.scales_.items() if scale.format}
 
-    def encode(self, table: Any) -> torch.Tensor:
-        """(rows, criteria): the network's input, with each range scaled to [0, 1] and NaN for an empty cell.
+    def encode(self, table: Table) -> torch.Tensor:
+        """Turn a table into the input of `network_`.
 
         A level that training never saw counts as empty, with a DataWarning.
+
+        Parameters
+        ----------
+        table : DataFrame, dict of columns or 2-D array
+            One row for each alternative, with a column for each criterion.
+
+        Returns
+        -------
+        Tensor of shape (rows, criteria)
+            Each range scaled to [0, 1], with NaN for an empty cell.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.encode(flats).tolist()
+        [[0.0, 0.0], [0.5, 0.25], [1.0, 1.0]]
         """
         table, columns = as_table(table), []
         absent = [name for name in self.scales_ if find_column(table, name) is None]
@@ -99,19 +122,71 @@ class HCIModel(BaseEstimator):
                 _warn_of_unseen(name, column[scale.flags(column) == "unseen"])
         return torch.from_numpy(np.array(columns)).T
 
-    def _scores(self, table: Any) -> np.ndarray:
+    def _scores(self, table: Table) -> np.ndarray:
         return aggregate(self, utilities_of(self, table))[:, 0].copy()
 
-    def node_scores(self, table: Any) -> pd.DataFrame:
-        """One column a node, root first, each in [0, 1]."""
+    def node_scores(self, table: Table) -> pd.DataFrame:
+        """Score every group and criterion.
+
+        Parameters
+        ----------
+        table : DataFrame, dict of columns or 2-D array
+            One row for each alternative, with a column for each criterion.
+
+        Returns
+        -------
+        DataFrame
+            One column a node, root first, each in [0, 1].
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.node_scores(flats).round(2)
+           Flat  size  rent
+        0  0.15   0.0  1.00
+        1  0.54   0.5  0.75
+        2  0.65   1.0  0.00
+        """
         table = as_table(table)
         return pd.DataFrame(aggregate(self, utilities_of(self, table)), table.index, list(self.hierarchy_.nodes))
 
-    def contributions(self, table: Any, *, against: str | pd.Series = "typical") -> pd.DataFrame:
-        """The points that each node adds to the score, against "typical", "worst", "best" or one row.
+    def contributions(self, table: Table, *, against: str | pd.Series = "typical") -> pd.DataFrame:
+        """Divide the gap between each score and a reference's among the nodes.
 
-        The root's is the gap between the two scores, and a group's is the sum of its children's. `attrs["estimated"]`
-        lists the nodes, in very large trees, whose part was sampled.
+        The parts are Winter values: Shapley values that respect the tree (Labreuche and Fossier, IJCAI 2018).
+
+        Parameters
+        ----------
+        table : DataFrame, dict of columns or 2-D array
+            One row for each alternative, with a column for each criterion.
+        against : {"typical", "worst", "best"} or Series, default "typical"
+            The reference: every criterion at its median utility, at 0 or at 1; or one row of a table.
+
+        Returns
+        -------
+        DataFrame
+            One column a node, root first. The root's is the gap, and a group's is the sum of its children's.
+            `attrs["estimated"]` lists the nodes, in very large trees, whose part was sampled.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.contributions(flats, against="worst").iloc[2].round(2).to_dict()
+        {'Flat': 0.65, 'size': 0.65, 'rent': 0.0}
         """
         table, utilities = as_table(table), utilities_of(self, table)
         parts = contributions.contributions(self.network_, utilities, reference_utilities(self, against).to(utilities))
@@ -120,7 +195,26 @@ class HCIModel(BaseEstimator):
         return result
 
     def importances(self) -> pd.Series:
-        """By node. The root's is 1, and a group's is the sum of its children's."""
+        """Give each node's importance: the product of the Shapley values on its path from the root.
+
+        Returns
+        -------
+        Series
+            By node. The root's is 1, and a group's is the sum of its children's.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.importances().round(2).to_dict()
+        {'Flat': 1.0, 'size': 0.75, 'rent': 0.25}
+        """
         return pd.Series(indices.importances(self.network_), name="importance")[list(self.hierarchy_.nodes)]
 
     def _group(self, name: str) -> tuple[Aggregator, tuple[str, ...]]:
@@ -129,18 +223,92 @@ class HCIModel(BaseEstimator):
         return self.network_.aggregator(name), self.network_.tree[name]
 
     def interactions(self, group: str) -> pd.DataFrame:
-        """Children by children, with a diagonal of 0. Positive: both are needed. Negative: either will do."""
+        """Give the interaction index of each two children of a group.
+
+        Parameters
+        ----------
+        group : str
+            The name of a group.
+
+        Returns
+        -------
+        DataFrame
+            Children by children, with a diagonal of 0. Positive: both are needed. Negative: either will do.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.interactions("Flat").round(2)
+              size  rent
+        size   0.0   0.2
+        rent   0.2   0.0
+        """
         aggregator, children = self._group(group)
         return pd.DataFrame(indices.interactions(aggregator), list(children), list(children))
 
     def mobius(self, group: str) -> pd.Series:
-        """The group's Möbius values, keyed by tuples of children such as `("a",)` and `("a", "b")`."""
+        """Give a group's Möbius values. Its score is the sum of each times the least of its children's scores.
+
+        Parameters
+        ----------
+        group : str
+            The name of a group.
+
+        Returns
+        -------
+        Series
+            Keyed by tuples of children.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.mobius("Flat").round(2).to_dict()
+        {('size',): 0.65, ('rent',): 0.15, ('size', 'rent'): 0.2}
+        """
         aggregator, children = self._group(group)
         terms = [tuple(children[i] for i in term) for term in aggregator.family.terms]
         return pd.Series(indices.mobius(aggregator), pd.Index(terms, tupleize_cols=False), name="mobius")
 
     def utility(self, criterion: str) -> pd.Series:
-        """A criterion's utility, indexed by its levels or by values across its range. Beyond it, the curve is flat."""
+        """Give a criterion's curve.
+
+        Parameters
+        ----------
+        criterion : str
+            The name of a criterion.
+
+        Returns
+        -------
+        Series
+            Utilities, indexed by level or by values across the range. Beyond it, the curve is flat.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.utility("rent").iloc[[0, -1]].round(2).to_dict()
+        {500.0: 1.0, 900.0: 0.0}
+        """
         if criterion not in self.scales_:
             raise InputError(f'"{criterion}" is not a criterion of this model.{did_you_mean(criterion, self.scales_)}')
         scale, curve = self.scales_[criterion], self.network_.utility(criterion)
@@ -151,7 +319,26 @@ class HCIModel(BaseEstimator):
         return pd.Series(heights, scale.decode(grid).rename(criterion), name="utility")
 
     def to_dict(self) -> dict[str, Any]:
-        """The content of the model's file."""
+        """Give the content of the model's file.
+
+        Returns
+        -------
+        dict
+            Plain JSON data.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> list(model.to_dict()["criteria"])
+        ['size', 'rent']
+        """
         saved = model_file.SavedModel(
             kind=self.kind,
             parameters={name: value for name, value in self.get_params(deep=False).items() if name != "hierarchy"},
@@ -167,13 +354,35 @@ class HCIModel(BaseEstimator):
         return model_file.describe(saved)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the model as JSON, whole or not at all. `hci_core.load` reads it back."""
+        """Write the model as JSON, whole or not at all. `hci_core.load` reads it back.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write or replace.
+
+        Examples
+        --------
+        >>> from tempfile import TemporaryDirectory
+        >>> from hci_core import Hierarchy, load, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> with TemporaryDirectory() as folder:
+        ...     model.save(f"{folder}/flats.json")
+        ...     load(f"{folder}/flats.json").predict(flats).round(2).tolist()
+        [0.15, 0.54, 0.65]
+        """
         text = json.dumps(self.to_dict(), indent=1, ensure_ascii=False, allow_nan=False)
         write_atomically(Path(path).expanduser(), f"{text}\n".encode())
 
 
 @torch.no_grad()
-def utilities_of(model: HCIModel, table: Any) -> torch.Tensor:
+def utilities_of(model: HCIModel, table: Table) -> torch.Tensor:
     """(criteria, rows)"""
     return torch.cat([model.network_.utilities(rows) for rows in model.encode(table).split(8 * _CHUNK)], dim=1)
 

@@ -24,7 +24,7 @@ def plan_leaf(criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: 
     elif scale.kind == "unordered":
         shapes = ("unordered",)
     elif criterion.shape == "auto":
-        shapes = SHAPES[1:] if sigmoids else SHAPES[1:3]
+        shapes = tuple(shape for shape in SHAPES if shape != "auto") if sigmoids else ("increasing", "decreasing")
     empty = criterion.missing if criterion.missing in ("typical", "worst") else scale.encode_text(criterion.missing)
     return Leaf(shapes, len(scale.levels), 0 if is_constant(values) else sigmoids, empty)
 
@@ -37,7 +37,9 @@ def is_constant(values: np.ndarray) -> bool:
 def idle_nodes(hierarchy: Hierarchy, inputs: Iterable[np.ndarray]) -> set[str]:
     """The criteria that are the same in every row, and the groups that hold nothing else."""
     constant = {name for name, values in zip(hierarchy.criteria, inputs, strict=True) if is_constant(values)}
-    return constant and {node for node in hierarchy.nodes if constant.issuperset(hierarchy.leaves(node))}
+    if not constant:
+        return set()
+    return {node for node in hierarchy.nodes if constant.issuperset(hierarchy.leaves(node))}
 
 
 def new_network(

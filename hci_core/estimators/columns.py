@@ -1,12 +1,16 @@
 """What is passed as a table, and the levels that a column holds."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, HierarchyError, did_you_mean
 from hci_core.tables.text import cell_text, distinct, listed, quoted, text_key
+
+Table: TypeAlias = pd.DataFrame | np.ndarray | Mapping[str, Any] | Sequence[Any]
+Target: TypeAlias = pd.Series | np.ndarray | Sequence[Any]
 
 
 def as_table(data: Any) -> pd.DataFrame:

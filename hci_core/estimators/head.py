@@ -16,10 +16,29 @@ _EXTRA_WEIGHT = 0.1  # Spread over each node, since a weight of exactly 0 would 
 
 
 def choquet_head(hierarchy: Hierarchy, *, n_sigmoids: int = 8) -> Network:
-    """A `torch.nn.Module` from (rows, criteria), each in [0, 1], to (rows,), valid under any torch optimiser.
+    """Build an untrained Choquet integral to put on top of another network, valid under any torch optimiser.
 
-    It starts near the plain mean, in float32. `auto` counts as increasing, since the network below can turn its own
-    outputs round; `n_sigmoids=0` gives straight utilities. A fixed curve's `points` lie in [0, 1].
+    Parameters
+    ----------
+    hierarchy : Hierarchy
+        The tree, without weights or rules. `auto` counts as increasing, since the network below can turn its own
+        outputs round. A fixed curve's `points` lie in [0, 1].
+    n_sigmoids : int, default 8
+        The sigmoids in each curve. 0 gives straight utilities.
+
+    Returns
+    -------
+    torch.nn.Module
+        From (rows, criteria), in tree order and each in [0, 1], to (rows,). It starts near the plain mean, in float32.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from hci_core import Hierarchy, choquet_head
+    >>> head = choquet_head(Hierarchy.from_yaml("tree: {Quality: [finish, fit]}"))
+    >>> network = torch.nn.Sequential(torch.nn.Linear(5, 2), torch.nn.Sigmoid(), head)
+    >>> network(torch.ones(3, 5)).shape
+    torch.Size([3])
     """
     if not is_whole(n_sigmoids, 0):
         raise InputError(f"n_sigmoids must be a whole number from 0 (for straight utilities), not {n_sigmoids!r}.")

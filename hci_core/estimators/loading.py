@@ -13,7 +13,39 @@ from hci_core.hierarchy import Task
 
 
 def load(path: str | PathLike[str]) -> HCIModel:
-    """Read a model that `save` wrote. The file holds data only, never code."""
+    """Read a model that `save`, the command line or the dashboard wrote. The file holds data only, never code.
+
+    Parameters
+    ----------
+    path : str or path
+        The model's JSON file.
+
+    Returns
+    -------
+    HCIRegressor, HCIClassifier, HCIRanker or a stated model
+        Fitted, with the very scores that it was saved with.
+
+    Raises
+    ------
+    FileFormatError
+        If the file cannot be read, is damaged, or is of a newer version.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from hci_core import Hierarchy, load, stated_model
+    >>> tree = Hierarchy.from_yaml('''
+    ... tree: {Flat: [size, rent]}
+    ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+    ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+    ... ''')
+    >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+    >>> model = stated_model(tree, flats)
+    >>> with TemporaryDirectory() as folder:
+    ...     model.save(f"{folder}/flats.json")
+    ...     load(f"{folder}/flats.json").predict(flats).round(2).tolist()
+    [0.15, 0.54, 0.65]
+    """
     text = read_file(path, FileFormatError)
     try:
         content = json.loads(text)

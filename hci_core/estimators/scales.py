@@ -14,6 +14,9 @@ from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_LEVELS = 200
 _WRITTEN = {"number": "plain numbers, such as 1200.5", "date": "dates, such as 2024-01-31"}
+# Allowing more strays cuts off more typing errors, and more real tails.
+_ROWS_PER_STRAY, _MOST_STRAYS, _LEAST_ROWS = 100, 10, 12
+_LEAST_JUMP, _JUMP_POWER = 5, 1.25  # In lengths of the tail. Higher keeps more skewed columns whole, and more errors.
 
 
 @dataclass(frozen=True)
@@ -188,11 +191,13 @@ def range_without_strays(values: np.ndarray) -> tuple[float, float]:
 def _highest_ordinary(ordered: np.ndarray) -> float:
     """A jump is far only against the column's own tail: the longer that is, the larger a jump may be."""
     eighths, median = ordered / 8, ordered[len(ordered) // 2] / 8  # Eighths cannot overflow below.
-    for strays in range(min(max(len(ordered) // 100, 1), 10) if len(ordered) >= 12 else 0, 0, -1):
+    most = min(max(len(ordered) // _ROWS_PER_STRAY, 1), _MOST_STRAYS) if len(ordered) >= _LEAST_ROWS else 0
+    for strays in range(most, 0, -1):
         if eighths[-strays] - median > 2 * (eighths[-strays - 1] - median):
             rest = np.unique(eighths[:-strays])
             middle, upper = np.quantile(rest, [0.5, 0.75])
             tail = rest[-1] - middle
-            if len(rest) > 2 and (eighths[-strays] - middle) / max(5, (tail / (upper - middle)) ** 1.25) > tail:
+            jump = eighths[-strays] - middle
+            if len(rest) > 2 and jump / max(_LEAST_JUMP, (tail / (upper - middle)) ** _JUMP_POWER) > tail:
                 return float(ordered[-strays - 1])
     return float(ordered[-1])

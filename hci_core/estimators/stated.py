@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from hci_core.errors import DataWarning, HierarchyError
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
 from hci_core.estimators.checks import as_hierarchy
-from hci_core.estimators.columns import as_table
+from hci_core.estimators.columns import Table, as_table
 from hci_core.estimators.model_file import rebuilt
 from hci_core.estimators.scales import learn_scale
 from hci_core.estimators.targets import Outcome
@@ -30,16 +29,65 @@ class StatedModel(HCIModel):
     def __init__(self, hierarchy: Hierarchy | None = None) -> None:
         self.hierarchy = hierarchy
 
-    def predict(self, table: Any) -> np.ndarray:
-        """The score, in [0, 1]."""
+    def predict(self, table: Table) -> np.ndarray:
+        """Score each alternative.
+
+        Parameters
+        ----------
+        table : DataFrame, dict of columns or 2-D array
+            One row for each alternative, with a column for each criterion.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            In [0, 1]. Higher is better.
+
+        Examples
+        --------
+        >>> from hci_core import Hierarchy, stated_model
+        >>> tree = Hierarchy.from_yaml('''
+        ... tree: {Flat: [size, rent]}
+        ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+        ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+        ... ''')
+        >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+        >>> model = stated_model(tree, flats)
+        >>> model.predict(flats).round(2).tolist()
+        [0.15, 0.54, 0.65]
+        """
         return self._scores(table)
 
 
-def stated_model(hierarchy: Hierarchy, table: Any) -> StatedModel:
-    """The model that the file's weights, strengths and curves state, with even weights and straight lines elsewhere.
+def stated_model(hierarchy: Hierarchy, table: Table) -> StatedModel:
+    """Build the model that a hierarchy states, with nothing learned.
 
-    The table supplies only the typical values and any range that the file leaves out. A number with no stated
-    direction counts as better when higher, with a DataWarning.
+    What it leaves unsaid is as plain as can be: even weights, no interaction and straight lines. A number with no
+    stated direction counts as better when higher, with a DataWarning.
+
+    Parameters
+    ----------
+    hierarchy : Hierarchy
+        The tree, with its weights, strengths and curves.
+    table : DataFrame, dict of columns or 2-D array
+        It supplies only the typical values, and any range or levels that the hierarchy leaves out.
+
+    Returns
+    -------
+    StatedModel
+        It predicts the score, and explains and saves itself as a fitted estimator does.
+
+    Examples
+    --------
+    >>> from hci_core import Hierarchy, stated_model
+    >>> tree = Hierarchy.from_yaml('''
+    ... tree: {Flat: [size, rent]}
+    ... criteria: {size: {shape: increasing}, rent: {shape: decreasing}}
+    ... groups: {Flat: {weights: {size: 3, rent: 1}, synergy: [[size, rent, 0.2]]}}
+    ... ''')
+    >>> flats = {"size": [30, 50, 70], "rent": [500, 600, 900]}
+    >>> model = stated_model(tree, flats)
+    >>> model.predict(flats).round(2).tolist()
+    [0.15, 0.54, 0.65]
     """
     model, table = StatedModel(as_hierarchy(hierarchy)), as_table(table)
     scales = {name: learn_scale(hierarchy, name, table, stated=True) for name in hierarchy.criteria}
@@ -50,8 +98,10 @@ def stated_model(hierarchy: Hierarchy, table: Any) -> StatedModel:
             if criterion.shape in ("peak", "valley"):
                 message = f'Without a target, the {criterion.shape} of "{name}" cannot be placed. Give its `points`.'
                 raise HierarchyError(message, hierarchy.line("criteria", name, "shape"))
-            guessed += [name] if criterion.shape == "auto" else []
-            unranged += [] if criterion.range or scales[name].levels else [name]
+            if criterion.shape == "auto":
+                guessed.append(name)
+            if not criterion.range and not scales[name].levels:
+                unranged.append(name)
         directed = replace(criterion, shape="increasing") if criterion.shape == "auto" else criterion
         leaves[name] = plan_leaf(directed, scales[name], values, sigmoids=0)
     network = new_network(hierarchy, scales, leaves, inputs)

@@ -32,12 +32,15 @@ class Step(Change):
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """One criterion's sensible values. A place is a number in its own units, or a level's position."""
+    """The values that one criterion can sensibly move to.
+
+    A place is a number in the criterion's own units, or a level's position.
+    """
 
     model: HCIModel
     criterion: str
     allowed: np.ndarray | None = None  # Its only places, in order; None for a number that can lie anywhere.
-    whole: bool = False
+    whole: bool = False  # Whether it takes whole numbers only.
 
     @property
     def scale(self) -> Scale:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from hci_core.errors import DataWarning, InputError, did_you_mean
 from hci_core.estimators.base import HCIModel, aggregate
-from hci_core.estimators.columns import as_table
+from hci_core.estimators.columns import Table, as_table
 from hci_core.estimators.scales import Scale
 from hci_core.model.node import as_tensor
 from hci_core.tables import alternative_names, as_numbers, column_of, find_column
@@ -81,7 +81,7 @@ class Alternative:
 class Ranking:
     """Scores a table once, so that any number of questions about its rows are cheap."""
 
-    def __init__(self, model: HCIModel, table: Any) -> None:
+    def __init__(self, model: HCIModel, table: Table) -> None:
         self.model, self.table = model, as_table(table)
         self.criteria = list(model.network_.criteria)
         self.node_scores = model.node_scores(self.table)

@@ -15,7 +15,9 @@ from hci_core.model.network import Network
 from hci_core.model.node import as_array
 
 MAX_STEPS = 1000
-_REPORT_EVERY = 10
+_REPORT_EVERY = 10  # Steps between reports, and between copies of the best weights, which take time.
+_LEAST_LINK = 1e-4  # Keeps the slope and the gaps between thresholds above 0, where they still have a gradient.
+_LEAST_WEIGHT = 1e-4  # Left after a projection. More revives a weight sooner, and bends the rules more meanwhile.
 
 
 def adam(
@@ -55,7 +57,7 @@ def adam(
             optimiser.zero_grad()
             (scores @ torch.from_numpy(by_score) + link @ torch.from_numpy(by_link) + penalty).backward()
             optimiser.step()
-            link.data.clamp_(min=torch.from_numpy(np.where(loss.signed, -np.inf, 1e-4)))
+            link.data.clamp_(min=torch.from_numpy(np.where(loss.signed, -np.inf, _LEAST_LINK)))
             _project(network, ruled)
     network.load_state_dict(kept)
     network.zero_grad()
@@ -95,4 +97,4 @@ def _project(network: Network, ruled: Mapping[str, Programme]) -> None:
     """Projection can reach a weight of 0, where softplus has no gradient, so a trace of each weight is kept."""
     for name, programme in ruled.items():
         node = network.node(name)
-        node.set_weights(programme.project(as_array(node.weights())).clip(min=1e-4))
+        node.set_weights(programme.project(as_array(node.weights())).clip(min=_LEAST_WEIGHT))

@@ -1,11 +1,19 @@
 """Untrained utilities, with their sigmoids placed to suit a criterion's values."""
 
+import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from hci_core.model.utilities import Monotone, Turning, Unordered, Utility
+
+_SIGMOIDS_SCALE, _SIGMOIDS_POWER = 1.45, 0.31  # More sigmoids follow finer bends, and more of the noise.
+_SIGMOIDS_RANGE = (3, 25)  # Fewer cannot bend twice; more slow the fit.
+_BY_QUANTILE, _BY_DISTANCE = 0.85, 0.15  # Knots follow the data, but must not leave a sparse tail straight.
+_ENOUGH_SIGMOIDS = 12  # Beyond this many, they move from the middle of the data towards its ends.
+# Slope across one gap. Steeper frees each value from its neighbours.
+_STEEP_STEP, _STEEP_FEW, _STEEP_SMOOTH = 40, 10, 3
+_PER_SIDE = 2 / 3  # Of a monotone curve's sigmoids, on each side of a peak: detail against parameters.
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,7 @@ class Leaf:
 
 def default_sigmoids(rows: float) -> int:
     """About 8 for 300 rows of numbers, and 25 from 10,000."""
-    return int(np.clip(round(1.45 * rows**0.31), 3, 25))
+    return int(np.clip(round(_SIGMOIDS_SCALE * rows**_SIGMOIDS_POWER), *_SIGMOIDS_RANGE))
 
 
 def knots(values: np.ndarray, count: int, *, towards_ends: float = 0) -> np.ndarray:
@@ -33,17 +41,19 @@ def knots(values: np.ndarray, count: int, *, towards_ends: float = 0) -> np.ndar
     share = (share - share[0]) / (share[-1] - share[0])
     even = np.linspace(0, 1, count + 1)
     wanted = even + towards_ends * ((1 - np.cos(np.pi * even)) / 2 - even)
-    return np.interp(wanted, 0.85 * share + 0.15 * distinct, distinct)
+    return np.interp(wanted, _BY_QUANTILE * share + _BY_DISTANCE * distinct, distinct)
 
 
-def _sigmoids(values: np.ndarray, count: int, stepwise: bool) -> dict[str, Any]:
+def _sigmoids(values: np.ndarray, count: int, stepwise: bool) -> dict[str, np.ndarray]:
     """One sigmoid between each two knots. Between levels it is a step; between numbers it overlaps its neighbours."""
     # Where there are sigmoids to spare, they crowd towards the ends: a steep start, if missed, shifts a whole curve.
-    points = knots(values, max(count, 1), towards_ends=float(np.clip(count / 12 - 1, 0, 1)))
+    points = knots(values, max(count, 1), towards_ends=float(np.clip(count / _ENOUGH_SIGMOIDS - 1, 0, 1)))
     if count == 0 or len(points) == 2:
         return {}
     gaps = np.diff(points).clip(min=1e-12)
-    steepness = 40 if stepwise else 3 if len(points) > count else 10
+    steepness = _STEEP_SMOOTH if len(points) > count else _STEEP_FEW
+    if stepwise:
+        steepness = _STEEP_STEP
     return {"centres": points[:-1] + gaps / 2, "slopes": steepness / gaps}
 
 
@@ -52,10 +62,10 @@ def new_utility(leaf: Leaf, shape: str, values: np.ndarray, position: float = 0.
         return Unordered(range(leaf.levels))
     stepwise, count = leaf.levels > 0, leaf.sigmoids
     if stepwise:
-        values, count = np.linspace(0, 1, leaf.levels), count and leaf.levels
+        values, count = np.linspace(0, 1, leaf.levels), (leaf.levels if count else 0)
     if shape in ("increasing", "decreasing"):
         return Monotone(shape, _sigmoids(values, count, stepwise))
     sides = values[values <= position] / position, (1 - values[values >= position]) / (1 - position)
-    count = count if stepwise else -(-2 * count // 3)
+    count = count if stepwise else math.ceil(_PER_SIDE * count)
     left, right = (_sigmoids(side, count, stepwise) for side in sides)
     return Turning(shape, position, left, right)

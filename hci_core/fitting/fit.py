@@ -17,8 +17,13 @@ from hci_core.model.node import as_array, as_tensor
 from hci_core.model.utilities import Turning
 
 _SAMPLE = 6000  # Rows that shapes, starts and curvature are taken from, where there are more than twice as many.
-_SHAPE_ROUNDS = 4
-_STARTS = 4
+_SHAPE_ROUNDS = 4  # Each costs a refit or two, and can mend shapes that misled one another.
+_STARTS = 4  # Where more than one is worthwhile. Each costs a descent, and may escape a local optimum.
+_QUICK_CELLS, _QUICK_WEIGHTS = 1e6, 300  # A Jacobian or a model larger than this makes further starts too slow.
+_TOWARDS_EVEN = 0.2  # Before new shapes are tried. More revives unused children, and forgets more of the fit.
+_MOVE_SLACK = 3  # The log-likelihood that moving a peak may lose and still be kept.
+_ADAM_START = (-1, 0.5)  # Mean and spread of the raw weights. More spread varies the starts, and starves some weights.
+_START_SKEW = 3  # The power of random weights. A higher one gives starts that favour fewer terms.
 
 
 def fit_network(
@@ -50,7 +55,9 @@ def fit_network(
 class _Search:
     def __init__(self, problem: Problem, rows: np.ndarray, loss: Loss, settings: Settings, monitor: Monitor) -> None:
         self.problem, self.rows, self.loss, self.settings, self.monitor = problem, rows, loss, settings, monitor
-        self.steps = (settings.optimizer == "newton" and settings.max_steps) or newton.MAX_STEPS
+        self.steps = newton.MAX_STEPS
+        if settings.optimizer == "newton" and settings.max_steps:
+            self.steps = settings.max_steps
 
     def _objective(self, network: Network) -> Objective:
         inputs = np.ascontiguousarray(self.problem.filled(network)[:, self.rows])
@@ -96,10 +103,10 @@ class _Search:
         trial = self._objective(objective.network.replaced({name: new.utility for name, new in proposals.items()}))
         weights = trial.current_weights()
         groups = trial.prior.groups  # Moving them towards even weights revives the children that had none.
-        weights[groups] += 0.2 * (trial.prior.centre[groups] - weights[groups])
+        weights[groups] += _TOWARDS_EVEN * (trial.prior.centre[groups] - weights[groups])
         found = newton.newton(trial, trial.start(weights), Monitor(), self.steps)
         # Free curves fit about equally well for any nearby position, so a move need not show a gain.
-        slack = 0 if any(proposal.gain for proposal in proposals.values()) else 3
+        slack = 0 if any(proposal.gain for proposal in proposals.values()) else _MOVE_SLACK
         if self._charged(trial, found) > self._charged(objective, point) + slack:
             return None
         newton.report(trial, found, monitor)
@@ -112,7 +119,7 @@ class _Search:
     def restart(self, objective: Objective, best: Point, generator: np.random.Generator) -> Point:
         """Local optima matter where little noise blurs them, so by default only then are there more starts."""
         worthwhile = self.loss.unexplained(best.scores, best.link) < self.loss.clean
-        quick = len(self.rows) * len(best.vector) < 1e6 and len(best.vector) < 300
+        quick = len(self.rows) * len(best.vector) < _QUICK_CELLS and len(best.vector) < _QUICK_WEIGHTS
         for _ in range((self.settings.n_starts or (_STARTS if worthwhile and quick else 1)) - 1):
             if self.monitor.stopped:
                 break
@@ -132,7 +139,7 @@ class _Search:
             network = deepcopy(template)
             for name in network.names:
                 node = network.node(name)
-                node.raw.data = as_tensor(generator.normal(-1, 0.5, len(node.raw)))
+                node.raw.data = as_tensor(generator.normal(*_ADAM_START, size=len(node.raw)))
             value = adam.adam(
                 network,
                 inputs,
@@ -158,7 +165,7 @@ class _Search:
 def _random_weights(objective: Objective, generator: np.random.Generator) -> np.ndarray:
     """Random groups that each favour a few terms, over the plain curves."""
     for node in objective.nodes[len(objective.inputs) :]:
-        node.set_weights(generator.exponential(size=len(node.raw)) ** 3)
+        node.set_weights(generator.exponential(size=len(node.raw)) ** _START_SKEW)
     weights = objective.current_weights()
     weights[objective.prior.curves] = objective.prior.centre[objective.prior.curves]
     return weights

@@ -8,6 +8,17 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
+# The prior's centre. Higher fits clean data better, and overrates noisy data.
+_USUAL_SHARPNESS, _BINARY_SHARPNESS = 20, 50
+_RESTRAINT_ROWS, _ROWS_PER_RESTRAINT = 2000, 70  # A sharper link is resisted more with more rows, up to so many.
+_FIRST_SLOPE, _FIRST_CLASS_SHARPNESS, _FIRST_PAIR_SHARPNESS = 4.0, 8.0, 10.0  # Soft, so that every row has a gradient.
+_FULL_DETAIL = 10  # Squared thresholds at which classes earn as many sigmoids as numbers do.
+_PARSIMONY, _PARSIMONY_ROWS = 2, 100  # In full from so many rows. More drops idle criteria, and weak real ones too.
+_ROWS_PER_E_FOLD = 20  # The least noise believed falls by e with so many rows. More holds small tables to the prior.
+_PAIRS_PER_ROW = 1.5  # The most independent pairs that a row is worth. More weakens the prior.
+_PARTNERS, _PARTNERS_IF_MANY, _MANY_ROWS = 20, 8, 20_000  # More partners give a steadier loss, and a slower one.
+_LOGIT_PER_PROBIT = 1.7  # A logistic curve this much steeper is close to the normal distribution function.
+
 
 @dataclass(frozen=True)
 class Curvature:
@@ -80,10 +91,12 @@ class Squared(Loss):
 
     def __init__(self, target: np.ndarray) -> None:
         self.target, self.size = target, len(target)
-        self._floor = 1e-24 * self.size + np.exp(-self.size / 20)  # A few rows fitted exactly do not prove no noise.
+        self._floor = 1e-24 * self.size + np.exp(
+            -self.size / _ROWS_PER_E_FOLD
+        )  # A few rows fitted exactly do not prove no noise.
 
     def start(self, scores: np.ndarray) -> np.ndarray:
-        return self.improve(scores, np.array([4.0, -4 * scores.mean()]))
+        return self.improve(scores, np.array([_FIRST_SLOPE, -_FIRST_SLOPE * scores.mean()]))
 
     def improve(self, scores: np.ndarray, link: np.ndarray) -> np.ndarray:
         centred = scores - scores.mean()
@@ -120,10 +133,12 @@ def sharpness(link: np.ndarray) -> float:
     return float(np.exp(min(link[0], 30)))
 
 
-def _sharpness_prior(link: np.ndarray, usual: float = 20, restraint: float = 0) -> tuple[float, float, float]:
+def _sharpness_prior(
+    link: np.ndarray, usual: float = _USUAL_SHARPNESS, restraint: float = 0
+) -> tuple[float, float, float]:
     """Value, slope and curvature of a log-normal prior, which keeps the link finite on evidence without noise."""
     offset = link[0] - np.log(usual)
-    precision = 1 + restraint * (offset > 0)
+    precision = 1 + restraint if offset > 0 else 1
     return 0.5 * precision * offset**2, precision * offset, precision
 
 
@@ -138,10 +153,12 @@ class Ordinal(Loss):
     def __init__(self, classes: np.ndarray, count: int) -> None:
         self.classes, self.count, self.size = classes, count, len(classes)
         self.signed = np.arange(count) < 2
-        self.detail, self.parsimony = min(1, (count - 1) ** 2 / 10), 2 * min(1, self.size / 100) ** 2
+        self.detail = min(1, (count - 1) ** 2 / _FULL_DETAIL)
+        self.parsimony = _PARSIMONY * min(1, self.size / _PARSIMONY_ROWS) ** 2
         # With several thresholds, a very sharp link lets the fit crowd every score into one end of the scale. That
         # predicts a little better and reads far worse.
-        self._prior = (20, min(self.size, 2000) / 70) if count > 2 else (50, 0)
+        restraint = min(self.size, _RESTRAINT_ROWS) / _ROWS_PER_RESTRAINT
+        self._prior = (_USUAL_SHARPNESS, restraint) if count > 2 else (_BINARY_SHARPNESS, 0)
         gaps = np.arange(count - 1)
         self._in_upper, self._in_lower = gaps <= classes[:, None], gaps < classes[:, None]
 
@@ -151,8 +168,8 @@ class Ordinal(Loss):
 
     def start(self, scores: np.ndarray) -> np.ndarray:
         shares = np.cumsum(np.bincount(self.classes, minlength=self.count) + 0.5) / (self.size + self.count / 2)
-        slope = 8.0
-        cuts = scores.mean() + logit(shares[:-1]) * np.hypot(1 / slope, scores.std() / 1.7)
+        slope = _FIRST_CLASS_SHARPNESS
+        cuts = scores.mean() + logit(shares[:-1]) * np.hypot(1 / slope, scores.std() / _LOGIT_PER_PROBIT)
         return np.concatenate([[np.log(slope)], np.diff(cuts, prepend=0)])
 
     def _margins(self, scores: np.ndarray, link: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -206,12 +223,12 @@ class Pairwise(Loss):
     def __init__(self, first: np.ndarray, second: np.ndarray, wins: np.ndarray, rows: int) -> None:
         order = np.argsort(first, kind="stable")
         self.first, self.second, self.wins, self.rows = first[order], second[order], wins[order], rows
-        self.size = min(len(first), 1.5 * rows)  # Pairs that share rows repeat each other's evidence.
+        self.size = min(len(first), _PAIRS_PER_ROW * rows)  # Pairs that share rows repeat each other's evidence.
         self._weight = self.size / len(first)
         self._starts = np.searchsorted(self.first, np.arange(rows + 1))
 
     def start(self, scores: np.ndarray) -> np.ndarray:
-        return np.log([10.0])
+        return np.log([_FIRST_PAIR_SHARPNESS])
 
     def gaps(self, scores: np.ndarray) -> np.ndarray:
         return scores[self.first] - scores[self.second]
@@ -260,7 +277,7 @@ class Ranked(Pairwise):
     @classmethod
     def of(cls, target: np.ndarray, generator: np.random.Generator) -> Self:
         rows = len(target)
-        partners = 20 if rows < 20_000 else 8
+        partners = _PARTNERS if rows < _MANY_ROWS else _PARTNERS_IF_MANY
         if rows <= 2 * partners:
             first, second = np.nonzero(target[:, None] > target)
         else:

@@ -9,14 +9,22 @@ from hci_core.fitting.progress import Monitor, network_scores
 MAX_STEPS = 60
 _NEGLIGIBLE = 2e-4  # A gain in log-likelihood, for each observation.
 _HALVINGS = 30  # Of a step of the link alone, before it is given up.
-_DAMPING_RANGE = (1e-11, 1e4)
+_DAMPING_RANGE = (1e-11, 1e4)  # Below it a step is ill-conditioned; above it, too short to matter.
+_LEAST_GAIN = 0.02  # In all, for a small table. Less polishes longer, for a change that no one would see.
+_FIRST_DAMPING = 1e-3  # More makes the first steps safer and shorter.
+_BASE_SCALE = 0.01  # Of the mean curvature, added to each, so that weights which the data ignore are damped too.
+_ACCEPTED, _TRUSTED = 0.1, 0.5  # The shares of its promised gain at which a step is taken, and the damping eased.
+_EASING = 0.1  # What then multiplies the damping. Less reaches full steps sooner, and overshoots more often.
+_SHORT_STEP = 0.3  # Of a step that failed. Trying it costs less than solving for another.
+_RAISE_AFTER_SHORT, _LEAST_AFTER_SHORT = 10, 1e-5  # The damping after a short step: its factor, and its floor.
+_RAISE_AFTER_FAILURE, _LEAST_AFTER_FAILURE = 30, 1e-4  # Likewise. Higher wastes fewer tries, and shortens later steps.
 
 
 def newton(
     objective: Objective, point: Point, monitor: Monitor, max_steps: int, sample: Objective | None = None
 ) -> Point:
     """Descend until a step gains next to nothing. With `sample`, only gradients and losses use all the rows."""
-    damping, enough = 1e-3, max(0.02, _NEGLIGIBLE * objective.loss.size)
+    damping, enough = _FIRST_DAMPING, max(_LEAST_GAIN, _NEGLIGIBLE * objective.loss.size)
     for _ in range(max_steps):
         if monitor.stopped:
             break
@@ -37,7 +45,7 @@ def _step(
 ) -> tuple[Point, float]:
     """A point no worse than this one, and the damping for the next step."""
     gradient, diagonal = objective.gradient(point), hessian.diagonal()
-    scales = diagonal + 0.01 * diagonal[objective.weights].mean()
+    scales = diagonal + _BASE_SCALE * diagonal[objective.weights].mean()
     while damping < _DAMPING_RANGE[1]:
         damped = hessian + np.diag(damping * scales)
         goal = objective.programme.solve(damped, damped @ point.vector - gradient, point.vector)
@@ -45,15 +53,15 @@ def _step(
             move = goal - point.vector
             promised = -gradient @ move - 0.5 * move @ hessian @ move
             trial = objective.at(goal)
-            if trial.value < point.value - 0.1 * promised:
-                change = 0.1 if point.value - trial.value > 0.5 * promised else 1
+            if trial.value < point.value - _ACCEPTED * promised:
+                change = _EASING if point.value - trial.value > _TRUSTED * promised else 1
                 return trial, max(damping * change, _DAMPING_RANGE[0])
             if promised < enough:
                 break
-            trial = objective.at(point.vector + 0.3 * move)
+            trial = objective.at(point.vector + _SHORT_STEP * move)
             if trial.value < point.value - enough:
-                return trial, max(damping * 10, 1e-5)
-        damping = max(damping * 30, 1e-4)
+                return trial, max(damping * _RAISE_AFTER_SHORT, _LEAST_AFTER_SHORT)
+        damping = max(damping * _RAISE_AFTER_FAILURE, _LEAST_AFTER_FAILURE)
     return point, damping
 
 

@@ -23,6 +23,7 @@ from hci_core.model.network import Network
 from hci_core.model.node import as_array
 
 _LARGE = 2e7  # Numbers in the curves' features, beyond which they are kept in single precision.
+_SPARSE_FROM = 100  # Coefficients, from which a sparse product's savings exceed its overhead.
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Objective:
         self._to_mobius = {group: network.aggregator(group).family.to_mobius for group in reversed(network.tree)}
         blocks = [np.eye(ends[len(inputs)]), *self._to_mobius.values(), np.eye(len(loss.signed))]
         dense = block_diag(*blocks)
-        self._to_coefficients = dense if len(dense) < 100 else csr_array(dense)
+        self._to_coefficients = dense if len(dense) < _SPARSE_FROM else csr_array(dense)
         self.prior = Prior(self.nodes, inputs, few_sigmoids=sparsity * loss.size, few_criteria=loss.parsimony)
         self.programme = self._programme()
 
@@ -125,7 +126,8 @@ class Objective:
         """(coefficients, rows). Groups use their Möbius values, which are fewer than their weights."""
         jacobian, row = np.empty((sum(map(len, point.features)), len(point.scores))), 0
         for basis, slope in zip(point.features, point.slopes, strict=True):
-            np.multiply(basis, slope, out=jacobian[row : (row := row + len(basis))])
+            np.multiply(basis, slope, out=jacobian[row : row + len(basis)])
+            row += len(basis)
         return jacobian
 
     def hessian(self, point: Point, scale: float = 1) -> np.ndarray:

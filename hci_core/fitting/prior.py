@@ -20,6 +20,10 @@ _ON_CURVES, _ON_LEVELS = 1.5, 16.0  # The ridge's strengths.
 _ON_IMPORTANCES, _ON_INTERACTIONS, _ON_WEIGHTS = 0.25, 1.0, 0.005
 _MANY = 4  # Children, from which a group may favour few of them. A smaller group is a selection already.
 _TRUST = 4.0  # How many parameters' worth of evidence those strengths count for, when the data revise them.
+_LEAST_REVISION = 0.3  # In the logarithm of a strength. A smaller change is not worth another descent.
+_SHARE_OFFSET = 0.2  # Of an even share. Less drives a weak child to 0 harder, and makes more local optima.
+_INTERACTIONS_FIRST = 1e3  # In a stated model, how much more an unstated interaction costs than uneven shares.
+_TIE_BREAK, _TIE_BREAK_ROUNDS = 1e-4, 4  # A stronger pull is better conditioned, and needs more rounds to vanish.
 
 
 def plainest(node: Node) -> np.ndarray:
@@ -35,10 +39,10 @@ def plainest(node: Node) -> np.ndarray:
 def plainest_within(aggregator: Aggregator, limits: Constraints) -> np.ndarray:
     """The weights that keep the limits with the least interaction, and then with the most even importances."""
     shares, joint = _indices(aggregator.aggregator, aggregator.size)
-    distance, programme = shares.T @ shares + 1e3 * joint.T @ joint, Programme(limits)
+    distance, programme = shares.T @ shares + _INTERACTIONS_FIRST * joint.T @ joint, Programme(limits)
     weights = programme.project(aggregator.family.even)
-    for _ in range(4):  # Many weights give one capacity. A pull towards the last answer picks one, and soon vanishes.
-        pull = 1e-4 * np.eye(len(weights))
+    for _ in range(_TIE_BREAK_ROUNDS):  # Many weights give one capacity. A pull towards the last answer picks one.
+        pull = _TIE_BREAK * np.eye(len(weights))
         found = programme.solve(distance + pull, distance @ aggregator.family.even + pull @ weights, weights)
         weights = weights if found is None else found
     return weights
@@ -67,7 +71,7 @@ class Prior:
             value -= self._few_sigmoids * mass @ np.log(mass)
             gradient[self.curves] -= self._few_sigmoids * (np.log(mass) + 1)
         if self._few_criteria:  # The logarithm of each child's importance, against an even share.
-            shares = self._relative_shares @ weights[self.groups] + 0.2
+            shares = self._relative_shares @ weights[self.groups] + _SHARE_OFFSET
             value += self._few_criteria * np.log(shares).sum()
             gradient[self.groups] += self._few_criteria / shares @ self._relative_shares
         return float(value), gradient
@@ -88,7 +92,7 @@ class Prior:
             by_ridge = np.sum(covariance[own][:, own] * self.ridge[free[own]][:, free[own]])
             determined = max(np.sum(directions[own] ** 2) - by_ridge, 0)
             factor = (determined + _TRUST) / (offset[block] @ self.ridge[block, block] @ offset[block] + _TRUST)
-            if abs(np.log(factor)) > 0.3:
+            if abs(np.log(factor)) > _LEAST_REVISION:
                 self.ridge[block, block] *= factor
                 moved = True
         return moved

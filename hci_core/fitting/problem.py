@@ -12,6 +12,8 @@ from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
 from hci_core.model.utilities import Fixed, Utility
 
+_GRID, _MOST_SORTED = 101, 1000  # Values searched for an empty cell's stand-in: precision against time.
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -44,9 +46,9 @@ def _stand_in(utility: Utility, leaf: Leaf, known: np.ndarray) -> float:
     if not isinstance(leaf.empty, str):
         return leaf.empty
     typical = leaf.empty == "typical"
-    values = np.linspace(0, 1, leaf.levels or 101)
+    values = np.linspace(0, 1, leaf.levels or _GRID)
     if typical and len(known):
-        values = np.sort(known)[:: len(known) // 1000 + 1]
+        values = np.sort(known)[:: len(known) // _MOST_SORTED + 1]
     ranked = values[np.argsort(as_array(utility(as_tensor(values))), kind="stable")]
     return ranked[len(ranked) // 2 if typical else 0]
 

@@ -1,4 +1,4 @@
-"""Telling the caller how a fit goes, and hearing it say stop."""
+"""Progress reports to the caller of a fit, who may ask it to stop."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,7 +39,10 @@ class Monitor:
         """`validate` measures the current model on the validation loss, given that and its inputs."""
         self.step += steps
         if self.callback is not None and not self.stopped:
-            held_out = validate(*self.validation[::-1]) if validate and self.validation else None
+            held_out = None
+            if validate and self.validation:
+                inputs, validation_loss = self.validation
+                held_out = validate(validation_loss, inputs)
             self.stopped = bool(self.callback(Progress(self.start, self.step, loss, held_out)))
 
 

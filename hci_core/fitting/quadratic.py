@@ -1,4 +1,4 @@
-"""The quadratic programme at the heart of each Newton step."""
+"""The quadratic programme of each Newton step."""
 
 import daqp
 import numpy as np
@@ -6,7 +6,7 @@ from scipy.linalg.lapack import dposv
 
 from hci_core.model.capacities import Constraints
 
-_PIVOTS = 25
+_PIVOTS = 25  # Before the quick method is taken to be cycling, and the sure one takes over.
 _TOLERANCE = 1e-11
 _INFINITY = 1e30  # DAQP's codes for no bound, and for an equality.
 _EQUALITY = 5

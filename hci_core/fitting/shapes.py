@@ -24,6 +24,17 @@ _REVERSAL = 0.12  # A peak's shorter side must fall by this share of its longer 
 _NOTICEABLE = 0.012
 _PER_PARAMETER = 2.0  # The log-likelihood that each further bump in a mixture must gain.
 _RARE = 5  # Rows, below which a level cannot be the best or the worst.
+_LEAST_ROWS = 20  # A smaller table pays as much for a turn as one of this size, or noise would often buy one.
+_LEAST_SIDE = 0.08  # Of the rows, on each side of a turn. Less finds turns near an end, and follows outliers.
+_KNOTS_POWER, _KNOTS_IN_ALL, _KNOTS_RANGE = 0.52, 800, (4, 32)  # More knots see finer shapes, at a cubic cost.
+_LEAST_REACH = 0.05  # Of an even share, added to each slope. More helps unused criteria, and blurs the used ones.
+_LEVEL_SPREAD, _CURVE_SPREAD = 0.1, 0.3  # Expected in score. More lets the data suggest shapes sooner, and noise too.
+_OFFSET_PRECISION, _INTERCEPT_PRECISION = 4.0, 0.01  # Weak priors that keep each curve's height determined.
+_BETTER_ORDER = 0.1  # The log-likelihood that a new order of levels must promise to be worth a refit.
+_LEAST_MOVE = 0.002  # Of the range. Moving a peak less is not worth a refit.
+_FEW_KNOTS = 5  # With no more than this, a turn is at one of the values.
+_POSITIONS = np.linspace(0.02, 0.98, 97)  # The quantiles tried for a turn: precision against time.
+_BELL_WIDTHS = (0.1, 0.16, 0.25, 0.4)  # As shares of the range. Each suits more peaks, and slows every try.
 
 
 @dataclass(frozen=True)
@@ -38,7 +49,7 @@ def is_undecided(leaf: Leaf) -> bool:
 
 def turning_cost(loss: Loss) -> float:
     """The log-likelihood that a peak or valley must gain to be preferred to a monotone shape."""
-    return 1 + float(np.log(max(loss.size, 20)))
+    return 1 + float(np.log(max(loss.size, _LEAST_ROWS)))
 
 
 def propose(
@@ -101,17 +112,19 @@ class _Additive:
         scores, link, utilities, slopes = fit
         self.knots, blocks, priors = [], [], []
         for leaf, values, slope in zip(leaves.values(), inputs, slopes, strict=True):
-            count = int(np.clip(min(len(values) ** 0.52, 800 / len(leaves)), 4, 32))
+            count = int(np.clip(min(len(values) ** _KNOTS_POWER, _KNOTS_IN_ALL / len(leaves)), *_KNOTS_RANGE))
             points = np.linspace(0, 1, leaf.levels) if leaf.levels > 1 else knots(values, count)
             ramps = ((values - points[:-1, None]) / np.diff(points).clip(min=1e-12)[:, None]).clip(0, 1)
-            reach = slope + 0.05 / len(inputs)  # A criterion that now has no weight is tried as a plain addition.
+            reach = slope + _LEAST_REACH / len(
+                inputs
+            )  # A criterion that now has no weight is tried as a plain addition.
             blocks += [ramps * (reach / reach.mean()), reach[None] / reach.mean()]
-            priors += [_step_precision(len(ramps), leaf.shapes == ("unordered",)), [[4.0]]]
+            priors += [_step_precision(len(ramps), leaf.shapes == ("unordered",)), [[_OFFSET_PRECISION]]]
             self.knots.append(points)
         design = np.vstack([*blocks, np.ones(len(scores))])
         curvature, (by_score, _) = loss.curvature(scores, link), loss.gradient(scores, link)
         pull = curvature.times((utilities * slopes).sum(axis=0)) - by_score
-        self.covariance = np.linalg.inv(curvature.gram(design) + block_diag(*priors, [[0.01]]))
+        self.covariance = np.linalg.inv(curvature.gram(design) + block_diag(*priors, [[_INTERCEPT_PRECISION]]))
         self.steps = self.covariance @ (design @ pull)
         self.starts = np.cumsum([0, *map(len, self.knots)])
         self.leans = [(ramps.sum(axis=0) - ramps.sum(axis=0).mean()) @ pull for ramps in blocks[::2]]
@@ -127,8 +140,8 @@ def _step_precision(steps: int, unordered: bool) -> np.ndarray:
     """A prior in units of the score: levels vary on their own, a curve has a trend and wanders around it."""
     if unordered:
         differences = np.diff(np.eye(steps + 1), axis=0)
-        return np.linalg.inv(0.1**2 * differences @ differences.T)
-    return np.linalg.inv(0.3**2 / steps**2 + 0.3**2 / steps * np.eye(steps))
+        return np.linalg.inv(_LEVEL_SPREAD**2 * differences @ differences.T)
+    return np.linalg.inv(_CURVE_SPREAD**2 / steps**2 + _CURVE_SPREAD**2 / steps * np.eye(steps))
 
 
 def _order(curve: _Curve, values: np.ndarray, current: Utility | None) -> Proposal | None:
@@ -142,7 +155,7 @@ def _order(curve: _Curve, values: np.ndarray, current: Utility | None) -> Propos
         return Proposal(utility, np.inf)
     levels = as_tensor(curve.knots)
     old, new = (curve.fit(np.diff(as_array(u.features(levels))).T)[0] for u in (current, utility))
-    return Proposal(utility, old - new) if old - new > 0.1 else None
+    return Proposal(utility, old - new) if old - new > _BETTER_ORDER else None
 
 
 def _shape(curve: _Curve, leaf: Leaf, values: np.ndarray, current: Utility | None, cost: float) -> Proposal | None:
@@ -168,7 +181,7 @@ def _shape(curve: _Curve, leaf: Leaf, values: np.ndarray, current: Utility | Non
     utility.set_weights(weights)
     if not gain and isinstance(current, Turning):
         same_low_end = np.array_equal(current.constraints().equal[2, 0], utility.constraints().equal[2, 0])
-        if same_low_end and abs(current.position.item() - position) < 0.002:
+        if same_low_end and abs(current.position.item() - position) < _LEAST_MOVE:
             return None
     return Proposal(utility, gain)
 
@@ -177,7 +190,7 @@ def _turning_loss(curve: _Curve, sign: int, values: np.ndarray) -> float:
     """Of the best curve that turns once, if it really turns: inside the data, and by a noticeable amount."""
     steps, best = np.arange(len(curve.target)), np.inf
     for turn in steps[1:]:
-        if min(np.mean(values < curve.knots[turn]), np.mean(values > curve.knots[turn])) >= 0.08:
+        if min(np.mean(values < curve.knots[turn]), np.mean(values > curve.knots[turn])) >= _LEAST_SIDE:
             loss, sizes = curve.signed(np.where(steps < turn, sign, -sign))
             short, long = sorted([sizes[:turn].sum(), sizes[turn:].sum()])
             if short > max(_REVERSAL * long, _NOTICEABLE):
@@ -192,13 +205,13 @@ def _turn(curve: _Curve, sign: int, leaf: Leaf) -> tuple[float, np.ndarray]:
     mixed freely on each side, each weighed by its likelihood and its number of parameters.
     """
     x = curve.knots
-    few = 2 < len(x) <= 5 or leaf.levels > 2  # Then the turn is at one of the values.
-    positions = x[1:-1] if few else np.interp(np.linspace(0.02, 0.98, 97), np.linspace(0, 1, len(x)), x)
+    few = 2 < len(x) <= _FEW_KNOTS or leaf.levels > 2
+    positions = x[1:-1] if few else np.interp(_POSITIONS, np.linspace(0, 1, len(x)), x)
     evidence, ends = [], []
     for position in positions:
         left, distance = x < position, np.abs(x - position)
         relative = distance / np.where(left, position, 1 - position)
-        bells = [1 - np.exp(-((distance / width) ** 2)) for width in (0.1, 0.16, 0.25, 0.4)]
+        bells = [1 - np.exp(-((distance / width) ** 2)) for width in _BELL_WIDTHS]
         bumps = [distance, relative, distance**2, relative**2, 1 - np.cos(np.pi * relative), *bells]
         falls = np.array(bumps if leaf.sigmoids else bumps[:2]).T
         sides = np.hstack([falls * left[:, None], falls * ~left[:, None]])
