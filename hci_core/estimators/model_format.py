@@ -40,7 +40,7 @@ def _cases(key: str, cases: Mapping[str, Schema]) -> Schema:
 
 
 _TEXT, _NUMBER, _COUNT = {"type": "string"}, {"type": "number"}, {"type": "integer", "minimum": 0}
-_NUMBERS, _ERROR = _list(_NUMBER), {"type": "number", "minimum": 0}
+_NUMBERS = _list(_NUMBER)
 _SIGMOIDS = _record(centres=_NUMBERS, slopes=_list({"type": "number", "exclusiveMinimum": 0}))
 _MONOTONE = _record(sigmoids=_SIGMOIDS)
 _TURNING = _record(position={"type": "number", "minimum": 0, "maximum": 1}, left=_SIGMOIDS, right=_SIGMOIDS)
@@ -70,7 +70,7 @@ _PARAMETERS = _by_name({"type": ["number", "boolean", "null"]}) | {
 
 def _learned(task: Task, link: Schema, **errors: Schema) -> Schema:
     quality = _record(
-        task={"const": task}, count=_COUNT, pairs={"type": "boolean"}, error=_ERROR, trivial_error=_ERROR, **errors
+        task={"const": task}, count=_COUNT, pairs={"type": "boolean"}, error=_NUMBER, trivial_error=_NUMBER, **errors
     )
     return _record(link=link, quality=quality | {"type": ["object", "null"]})
 
@@ -89,8 +89,8 @@ _SCHEMA = _record(
         Task.REGRESSION: _learned(
             Task.REGRESSION,
             _record(slope=_NUMBER, intercept=_NUMBER),
-            absolute_error=_ERROR,
-            trivial_absolute_error=_ERROR,
+            absolute_error=_NUMBER,
+            trivial_absolute_error=_NUMBER,
         ),
         Task.CLASSIFICATION: _learned(Task.CLASSIFICATION, _record(sharpness=_NUMBER, thresholds=_NUMBERS)),
         Task.RANKING: _learned(Task.RANKING, _record(sharpness=_NUMBER)),
