@@ -2,10 +2,10 @@
 
 import re
 
-from pages.hierarchy_page.scale import DIRECTIONS
 from playwright.sync_api import expect
 
 from hci_core.projects import answers, examples, runs, store
+from pages.hierarchy_page.direction import DIRECTIONS
 
 SUPPLIERS = {
     "Alder": (120, 9, 71),
