@@ -25,6 +25,8 @@ MAX_RUNNING = 3
 MAX_WAITING = 20
 MAX_REMEMBERED = 50
 PRELOADED = ("torch", "hci_core.analysis.training", "hci_core.projects.runs")
+_GRACE = 5  # Seconds for a dismissed worker to end its children, before it is killed. Discard can take this long.
+_ABRUPT_END = "The work ended abruptly, perhaps for lack of memory. Your project is safe; try again."
 
 Status = Literal["waiting", "running", "done", "failed", "cancelled"]
 
@@ -47,17 +49,18 @@ class _Worker:
             send(self._outgoing, kind, content)
 
     def receive(self) -> tuple[str, Any]:
+        """The next message: "begun", "item", "result" or "error", or "gone" if the worker will send no more."""
         try:
             return pickle.load(self._incoming)
         except (EOFError, OSError, pickle.UnpicklingError):
-            return "error", "The work ended abruptly, perhaps for lack of memory. Your project is safe; try again."
+            return "gone", _ABRUPT_END
 
     def dismiss(self) -> None:
         """Closing the pipe lets the worker take its children with it."""
         with contextlib.suppress(OSError):
             self._outgoing.close()
         try:
-            self.process.wait(timeout=5)
+            self.process.wait(timeout=_GRACE)
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
@@ -89,19 +92,24 @@ class Job:
             if self._worker:
                 self._worker.send("stop")
             elif self.status == "waiting":
-                self.status = "cancelled"
+                self._leave_queue()
 
     def cancel(self) -> None:
         """End the task at once and keep nothing."""
         with self._guard:
-            if self._worker or self.status == "waiting":
-                self.status = "cancelled"
             if self._worker:
+                self.status = "cancelled"
                 self._worker.dismiss()
+            elif self.status == "waiting":
+                self._leave_queue()
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether the job ended within `timeout` seconds."""
         return self._ended.wait(timeout)
+
+    def _leave_queue(self) -> None:
+        self.status = "cancelled"
+        self._ended.set()
 
     def _run(self, task: bytes, save: Callable[[Any], Any] | None) -> None:
         try:
@@ -109,7 +117,7 @@ class Job:
                 kind, content = self._converse(task)
             if self.status == "cancelled":
                 return
-            if kind == "error":
+            if kind != "result":
                 raise InputError(content)
             self.result = save(content) if save else content
             self.status = "done"
@@ -119,25 +127,43 @@ class Job:
             self._ended.set()
 
     def _converse(self, task: bytes) -> tuple[str, Any]:
-        with self._guard:
-            if self.status == "cancelled":
-                return "cancelled", None
-            worker = self._worker = _take_worker()
-            self.status = "running"
-            worker.send("run", task)
-        kind = "item"
+        """The worker's last message about `task`."""
+        kind = "gone"
         try:
+            # An idle worker may have died unnoticed. The task has not begun then, so a new worker can take it.
+            worker = self._hand_over(task, _take_worker) or self._hand_over(task, _Worker)
+            if worker is None:
+                return kind, _ABRUPT_END
             while (message := worker.receive())[0] == "item":
                 self.items.append(message[1])
             kind = message[0]
             return message
         finally:
-            with self._guard:
-                self._worker = None
-            if kind == "item":  # It is still talking, and would answer the next job with this one's messages.
-                worker.dismiss()
+            self._release_worker(answered=kind != "gone")
+
+    def _hand_over(self, task: bytes, find_worker: Callable[[], _Worker]) -> _Worker | None:
+        """The worker that has begun `task`; None if it died first, or the job is cancelled."""
+        with self._guard:
+            if self.status == "cancelled":
+                return None
+            if self._worker:
+                self._worker.dismiss()
+            worker = self._worker = find_worker()
+            self.status = "running"
+            worker.send("run", task)
+            if self.stopping:
+                worker.send("stop")
+        return worker if worker.receive()[0] == "begun" else None
+
+    def _release_worker(self, *, answered: bool) -> None:
+        """Only a worker that has answered in full serves again. Any other is dying, or still talking of this job."""
+        with self._guard:
+            worker, self._worker = self._worker, None
+        if worker and answered and self.status != "cancelled":
             with _lock:
                 _idle.append(worker)
+        elif worker:
+            worker.dismiss()
 
 
 _lock = threading.Lock()
@@ -190,7 +216,6 @@ def warm_up() -> None:
 
 def _take_worker() -> _Worker:
     with _lock:
-        while _idle:
-            if (worker := _idle.pop()).process.poll() is None:
-                return worker
+        if _idle:
+            return _idle.pop()
     return _Worker()

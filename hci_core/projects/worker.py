@@ -63,8 +63,12 @@ def main() -> NoReturn:
     stop = threading.Event()
     threading.Thread(target=_listen, args=(incoming, tasks, stop), daemon=True).start()
 
+    def tell(kind: str, content: Any = None) -> None:
+        with contextlib.suppress(OSError):  # The server has gone, and the listener is ending this process.
+            send(outgoing, kind, content)
+
     def callback(item: Any) -> bool:
-        send(outgoing, "item", item)
+        tell("item", item)
         return stop.is_set()
 
     for module in sys.argv[1:]:
@@ -72,11 +76,10 @@ def main() -> NoReturn:
     while True:
         task = tasks.get()
         try:
-            send(outgoing, "result", pickle.loads(task)(callback=callback))
-        except BrokenPipeError:
-            continue  # The server has gone, and the listener is ending this process.
+            tell("begun")
+            tell("result", pickle.loads(task)(callback=callback))
         except Exception as error:
-            send(outgoing, "error", describe(error))
+            tell("error", describe(error))
 
 
 if __name__ == "__main__":

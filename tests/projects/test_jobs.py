@@ -13,6 +13,8 @@ import pytest
 from hci_core.errors import DataError, InputError
 from hci_core.projects import jobs
 
+PATIENCE = 60  # seconds; only a failing test waits it out
+
 
 def count_to(limit, *, callback):
     for number in range(limit):
@@ -37,8 +39,18 @@ def fail(error, *, callback):
     raise error
 
 
+def own_pid(*, callback):
+    callback(os.getpid())
+
+
 def crash(*, callback):
     os._exit(1)
+
+
+def crash_slowly(*, callback):
+    """Its pipes close well before the process is gone, as they may while it gives back its memory."""
+    callback(os.getpid())
+    os.execv(sys.executable, [sys.executable, "-c", "import time; time.sleep(1)"])
 
 
 def start(task, **options):
@@ -46,12 +58,12 @@ def start(task, **options):
 
 
 def finished(job):
-    assert job.wait(60)
+    assert job.wait(PATIENCE)
     return job
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -96,13 +108,39 @@ def test_a_second_click_joins_the_running_job():
     [
         (partial(fail, DataError("Only one class.")), "Only one class."),
         (partial(fail, KeyError("x")), "unexpected"),
+        (partial(fail, BrokenPipeError("of the task's own")), "unexpected"),
         (crash, "ended abruptly"),
+        (crash_slowly, "ended abruptly"),
     ],
 )
 def test_a_failure_becomes_a_message_and_the_next_job_runs(task, message):
     job = finished(start(task))
     assert job.status == "failed" and message in job.error
     assert finished(start(partial(count_to, 2))).result == 1
+
+
+def test_a_worker_that_died_while_idle_costs_no_job():
+    (pid,) = finished(start(own_pid)).items
+    psutil.Process(pid).suspend()  # So that it still looks alive when the next job is handed to it.
+    job = start(partial(count_to, 2))
+    eventually(lambda: job.status == "running")
+    psutil.Process(pid).kill()
+    assert finished(job).result == 1
+
+
+def test_a_worker_serves_again_after_a_task_fails():
+    first = finished(start(own_pid)).items
+    finished(start(partial(fail, DataError("Only one class."))))
+    assert finished(start(own_pid)).items == first
+
+
+@pytest.mark.parametrize("end", [jobs.Job.stop, jobs.Job.cancel])
+def test_a_waiting_job_ends_without_waiting_for_its_turn(end, monkeypatch):
+    monkeypatch.setattr(jobs, "_slots", threading.Semaphore(0))
+    job = start(until_stopped)
+    end(job)
+    assert job.wait(0) and job.status == "cancelled"
+    jobs._slots.release()
 
 
 def test_a_failure_to_save_is_reported():
