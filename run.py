@@ -1,7 +1,7 @@
 """Install what is needed into .venv, then open the dashboard or run the tests.
 
 python3 run.py [ARGUMENTS]         the dashboard, or any `choquet-lens` command
-python3 run.py test [ARGUMENTS]    the tests; arguments go to pytest
+python3 run.py test [ARGUMENTS]    the tests, on several cores; arguments go to pytest
 """
 
 import hashlib
@@ -15,7 +15,10 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell comes first: it draws the same pages, and spends no time on a window around them.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# A worker with its server and browser takes about 2 GB and 20 s to start, so more than four gain little.
+WORKERS = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
 NO_BROWSER = "The browser tests need Chromium or Chrome. Install one, and put it on PATH or its path in CHROMIUM."
 
 
@@ -50,9 +53,17 @@ def install_browser() -> None:
     if shutil.which("apt-get"):
         apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "-n", "apt-get"]
         if shutil.which(apt[0]) and succeeds(*apt, "update"):
-            succeeds(*apt, "install", "-y", "--no-install-recommends", "chromium", "fonts-dejavu-core")
+            for package in ("chromium-headless-shell", "chromium"):
+                if succeeds(*apt, "install", "-y", "--no-install-recommends", package, "fonts-dejavu-core"):
+                    break
     if not find_browser():
         sys.exit(NO_BROWSER)
+
+
+def pytest_arguments(arguments: "list[str]") -> "list[str]":
+    """Add parallel workers, unless tests are picked by file or name, or their output is to be seen as it comes."""
+    picked = any(argument.endswith(".py") or "::" in argument or argument.startswith("-k") for argument in arguments)
+    return arguments if picked or "-s" in arguments else [*WORKERS, *arguments]
 
 
 def main(arguments: "list[str]") -> int:
@@ -62,7 +73,7 @@ def main(arguments: "list[str]") -> int:
     install(for_tests=testing)
     if testing:
         install_browser()
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *pytest_arguments(arguments[1:])], cwd=ROOT)
     command = [str(PROGRAMS / "choquet-lens"), *arguments]
     if os.name != "nt":
         os.execv(command[0], command)

@@ -21,17 +21,11 @@ PATIENCE = 120  # seconds; generous, since only a failing test waits it out
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run --disable-quic"
 # Chromium itself refuses every other host. Intercepting requests to do so would switch its cache off.
 FLAGS = [*QUIET.split(), "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# For tests, whose pages live for seconds: tabs share a process and its compiled scripts, no graphics card is imitated,
+# and the costliest compiler is off. That saves processor time, but it is not how a user's browser runs.
+THRIFTY = ["--process-per-site", "--disable-gpu", "--js-flags=--no-turbofan"]
 OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
-# Idle means: connected, no script running, nothing still loading, and all of that for a moment on end.
-# The moment is longer while no work has been seen, since a widget may hold its change back briefly.
-IDLE = """() => {
-    const app = document.querySelector('[data-testid=stApp]');
-    const busy = !app || app.dataset.testScriptState !== 'notRunning' || app.dataset.testConnectionState !== 'CONNECTED'
-        || document.querySelector('[data-testid=stSkeleton], [data-testid=stAppSkeleton], [data-stale=true]');
-    if (busy || !window.idleSince) window.idleSince = performance.now();
-    window.worked ||= Boolean(busy);
-    return performance.now() - window.idleSince > (window.worked ? 120 : 300);
-}"""
+IDLE_SCRIPT = Path(__file__).with_name("idle.js")
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -61,7 +55,7 @@ class Server:
         while time.monotonic() < deadline and self.process.poll() is None:
             with contextlib.suppress(OSError), direct.open(f"{self.url}/_stcore/health", timeout=5):
                 return
-            time.sleep(0.2)
+            time.sleep(0.05)
         self.kill()
         raise RuntimeError("The server did not start.")
 
@@ -96,14 +90,15 @@ class Dashboard:
         return store.open_project(self.parameters["ws"])
 
     def idle(self):
-        self.page.evaluate("window.idleSince = window.worked = 0")
-        self.page.wait_for_function(IDLE, polling=25)
+        """Wait until the server has answered every input so far, and the page has drawn the answer."""
+        self.page.evaluate("lensIdle.begin()")
+        self.page.wait_for_function("lensIdle.look()", polling=20)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
 
     @property
     def settled_at(self):
         """When the page was last seen busy, on the clock of `time.time`."""
-        return self.page.evaluate("(performance.timeOrigin + window.idleSince) / 1000")
+        return self.page.evaluate("(performance.timeOrigin + lensIdle.busyAt) / 1000")
 
     def finish_jobs(self):
         """Wait until no progress bar of a background job is left on this page."""
@@ -199,16 +194,17 @@ class Dashboard:
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(flags=()):
     """A browser profile with a projector's screen. Its tabs share a cache, and each is a session of its own."""
     if not (path := find_browser()):
         raise RuntimeError(NO_BROWSER)
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
+        playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags]) as browser,
     ):
         context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         context.set_default_timeout(PATIENCE * 1000)
+        context.add_init_script(path=IDLE_SCRIPT)
         yield context
 
 
