@@ -17,7 +17,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(data_folder):
-    with Server() as shared:
+    # pytest's workers fill the cores already, so joblib's would only add the time that they take to load torch.
+    with Server(LOKY_MAX_CPU_COUNT="1") as shared:
         yield shared
 
 

@@ -31,9 +31,13 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 class Server:
-    """The dashboard as `choquet-lens` starts it, on a free port."""
+    """The dashboard as `choquet-lens` starts it, on a free port. The keywords are environment variables."""
 
-    def __init__(self):
+    def __init__(self, **variables):
+        self.variables = {
+            "STREAMLIT_SERVER_HEADLESS": "true",
+            "STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full",
+        } | variables
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -48,7 +52,7 @@ class Server:
     def start(self):
         self.process = subprocess.Popen(
             [sys.executable, "-c", f"from hci_core.projects.launch import serve; serve({self.port})"],
-            env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full"},
+            env=os.environ | self.variables,
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         deadline = time.monotonic() + PATIENCE
