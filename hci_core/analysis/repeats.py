@@ -1,8 +1,14 @@
 """Many fits at once, through joblib. Each carries its own seed, so the number of workers never changes a result."""
 
+import contextlib
+import multiprocessing
+import os
+import threading
 import time
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import islice, takewhile
+from multiprocessing.connection import Connection
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -48,8 +54,32 @@ def repeat(
         n_jobs = max(1, min(worth, joblib.cpu_count()))
     if not stopped:
         tasks = (joblib.delayed(work)(item) for item in takewhile(lambda _: not stopped, waiting))
-        take(joblib.Parallel(n_jobs, return_as="generator", batch_size=1, pre_dispatch="n_jobs")(tasks))
+        pool = joblib.Parallel(n_jobs, return_as="generator", batch_size=1, pre_dispatch="n_jobs", **_worker_start())
+        take(pool(tasks))
     return results
+
+
+def _worker_start() -> dict[str, Any]:
+    """Options that end joblib's own workers with this process, even if it is killed. They would otherwise stay."""
+    backend = joblib.parallel.get_active_backend()[0]
+    if not isinstance(backend, joblib.parallel.LokyBackend) or "initializer" in backend.backend_kwargs:
+        return {}
+    return {"initializer": _exit_with_parent, "initargs": (_parent_pipe()[0],)}
+
+
+@cache
+def _parent_pipe() -> tuple[Connection, Connection]:
+    """Nothing is ever sent. Only this process holds the writing end, so the system closes it when the process ends."""
+    return multiprocessing.Pipe(duplex=False)
+
+
+def _exit_with_parent(pipe: Connection) -> None:
+    def wait() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            pipe.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def seed_of(random_state: Any) -> int:

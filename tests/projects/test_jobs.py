@@ -1,4 +1,6 @@
+import contextlib
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -10,6 +12,7 @@ import joblib
 import psutil
 import pytest
 
+from hci_core.analysis.repeats import repeat
 from hci_core.errors import DataError, InputError
 from hci_core.projects import jobs
 
@@ -33,6 +36,11 @@ def until_stopped(*, callback):
 def deaf(*, callback):
     callback([os.getpid(), *joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(4))])
     time.sleep(600)
+
+
+def repeating(*, callback):
+    """As a comparison does: once the first result is in, joblib's workers stay busy."""
+    repeat(time.sleep, [0, 600, 600], 3, n_jobs=2, on_results=lambda _: callback(os.getpid()))
 
 
 def fail(error, *, callback):
@@ -74,6 +82,20 @@ def alive(pid):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def assert_nothing_outlives(process, ending):
+    family = process.children(recursive=True)
+    commands = [" ".join(child.cmdline()) for child in family]
+    try:
+        process.send_signal(ending)
+        assert sum("LokyProcess" in command for command in commands) == 2
+        assert any("resource_tracker" in command for command in commands)
+        eventually(lambda: not any(alive(child.pid) for child in family))
+    finally:
+        for child in family:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                child.kill()
 
 
 @pytest.fixture(autouse=True)
@@ -171,22 +193,33 @@ def test_cancelling_ends_the_worker_and_its_joblib_workers():
     eventually(lambda: not any(map(alive, job.items[0])))
 
 
-def test_workers_die_with_a_killed_server():
-    script = f"""
-import sys, time
-sys.path[:0] = {sys.path!r}
-from hci_core.projects import jobs
-from tests.projects.test_jobs import deaf
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_a_killed_worker_leaves_no_process_behind(ending):
+    job = start(repeating)
+    eventually(lambda: job.items)
+    assert_nothing_outlives(psutil.Process(job.items[0]), ending)
+    assert "ended abruptly" in finished(job).error
+
+
+SERVER = """
 jobs.PRELOADED = ()
-job = jobs.start("a", "b", deaf)
+job = jobs.start("a", "b", repeating)
 while job.active and not job.items:
     time.sleep(0.02)
-print(*job.items[0], flush=True)
+print(job.status, flush=True)
 time.sleep(600)
 """
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as server:
-        pids = [int(word) for word in server.stdout.readline().split()]
-        were_alive = pids and all(map(alive, pids))
-        server.kill()
-    assert were_alive
-    eventually(lambda: not any(map(alive, pids)))
+COMMAND = "repeating(callback=lambda _: print('running', flush=True))"
+
+
+@pytest.mark.parametrize(
+    ("script", "ending"), [(SERVER, signal.SIGKILL), (COMMAND, signal.SIGTERM)], ids=["server", "command"]
+)
+def test_a_killed_program_leaves_no_process_behind(script, ending):
+    imports = f"import sys; sys.path[:0] = {sys.path!r}; from tests.projects.test_jobs import jobs, repeating, time\n"
+    with subprocess.Popen([sys.executable, "-c", imports + script], stdout=subprocess.PIPE, text=True) as program:
+        try:
+            assert program.stdout.readline() == "running\n"
+            assert_nothing_outlives(psutil.Process(program.pid), ending)
+        finally:
+            program.kill()
