@@ -134,7 +134,7 @@ def comparisons_of(project):
         found["suggestion"] = suggestion_record(suggestion) | {"changed_since": changed_since(comparing.SUGGESTION)}
     for first in project.runs:
         for second in project.runs:
-            if test := comparing.duel_of(project, first, second):
+            if test := comparing.paired_test_of(project, first, second):
                 found["run_against_run"][f"{first.name} against {second.name}"] = comparison_record(test)
     return found
 
