@@ -7,7 +7,7 @@ import streamlit as st
 from hci_core.analysis.questions import Pair
 from hci_core.present import settling
 from hci_core.present.style import count
-from hci_core.projects import answers
+from hci_core.projects import answers, opinions
 from hci_core.projects.answers import Questionnaire
 from hci_core.projects.project import Project
 from hci_core.tables.text import listed
@@ -74,21 +74,23 @@ def show_question(questionnaire: Questionnaire) -> None:
     if pair is None:
         nothing_left(project)
     else:
-        text.heading(f"Question {len(answers.given(project.answers)) + 1}: which is better?")
+        text.heading(f"Question {len(opinions.given(project.answers)) + 1}: which is better?")
         show_pair(questionnaire, pair)
-        verdict_buttons(questionnaire, pair, partial(changing, questionnaire, answers.record, *pair))
+        verdict_buttons(questionnaire, pair, partial(changing, questionnaire, opinions.answer, *pair))
     with st.container(horizontal=True, horizontal_alignment="center"):
-        undo = changing(questionnaire, Project.undo_answer)
-        st.button("Undo", "undo", type="tertiary", icon=":material/undo:", on_click=undo, disabled=not project.answers)
+        undo = changing(questionnaire, Project.undo)
+        st.button(
+            "Undo", "undo", type="tertiary", icon=":material/undo:", on_click=undo, disabled=not project.state.undo
+        )
         if pair is not None:
-            skip = guarded(partial(answers.record, project, pair[0], pair[1], "skipped"))
+            skip = guarded(partial(opinions.answer, project, pair[0], pair[1], "skipped"))
             st.button("Skip", "skip", type="tertiary", icon=":material/skip_next:", on_click=skip)
         pick_a_pair(questionnaire)
 
 
 def nothing_left(project: Project) -> None:
     text.heading("Nothing useful is left to ask")
-    skipped = len(project.answers) - len(answers.given(project.answers))
+    skipped = len(project.answers) - len(opinions.given(project.answers))
     text.sentence(
         "Every other pair is decided by the directions, follows from your answers, or is one that the model is already "
         f"sure of{f', apart from the {skipped:,} that you skipped' if skipped else ''}. "
@@ -98,7 +100,7 @@ def nothing_left(project: Project) -> None:
 
 def pick_a_pair(questionnaire: Questionnaire) -> None:
     project = questionnaire.project
-    rows = questionnaire.fit_after(answers.given(project.answers)).order[:MOST_TO_PICK_FROM].tolist()
+    rows = questionnaire.fit_after(opinions.given(project.answers)).order[:MOST_TO_PICK_FROM].tolist()
     key = f"pick_{len(project.answers)}"
 
     def take() -> None:
@@ -136,7 +138,7 @@ def show_ranking_so_far(questionnaire: Questionnaire, n_conflicts: int) -> None:
             icon_position="right",
         ):
             questionnaire.publish()
-            best = questionnaire.fit_after(answers.given(project.answers)).order[0]
+            best = questionnaire.fit_after(opinions.given(project.answers)).order[0]
             go_to("explain", alternative=project.names[best])
         if n_conflicts:
             misfits = f"{count(n_conflicts, 'answer does', 'answers do')} not fit: see below"

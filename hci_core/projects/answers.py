@@ -9,6 +9,7 @@ from hci_core.analysis.conflicts import Conflict, find_conflicts
 from hci_core.analysis.questions import Interview, Pair, PairFit
 from hci_core.projects import evidence, runs
 from hci_core.projects.inputs import Answer, Opinions
+from hci_core.projects.opinions import given, pair_of
 from hci_core.projects.project import Project
 
 RUN_NAME = "Your answers"  # The run of this name is replaced after each answer. Renaming it keeps it.
@@ -19,7 +20,7 @@ class Questionnaire:
     """The questions on one table and hierarchy. It remembers recent fits, so a rerun or an undo costs nothing."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self._key = project, questionnaire_key(project)
+        self.project, self.key = project, questionnaire_key(project)
         self._inputs = replace(project.inputs, source="pairs")
         self.interview = Interview(*evidence.table_and_tree(project.folder, self._inputs))
         self.fit_after = lru_cache(maxsize=2 * _STEPS_SHOWN)(self._fit_after)
@@ -53,57 +54,37 @@ class Questionnaire:
 
     def publish(self) -> None:
         """Make the answers what the project learns from, and their model the one shown. Other runs stay as they are."""
-        project = self.project
-        with project.lock:
-            earlier = [run for run in project.runs if run.name == RUN_NAME]
-            if "pairs" in project.sources:
-                project.learn_from("pairs")
-                if earlier and not project.changes_since(earlier[-1]):
-                    project.show(earlier.pop().id)
-                else:
-                    current = (
-                        self if questionnaire_key(project) == self._key else Questionnaire(project)
-                    )  # Edited in another tab.
-                    model = current.fit_after(given(project.answers)).model
-                    runs.keep(project, model, project.inputs, runs.DEFAULT_SETTINGS, name=RUN_NAME)
-            for run in earlier:
-                project.delete_run(run.id)
+        if "pairs" in self.project.sources:
+            self.project.learn_from("pairs")
+        follow_answers(self.project, self)
+
+
+def follow_answers(project: Project, questionnaire: Questionnaire | None = None) -> None:
+    """Bring the run that follows the answers up to date, after they have changed or a change to them was undone."""
+    with project.change():
+        earlier = [run for run in project.runs if run.name == RUN_NAME]
+        if project.inputs.source != "pairs":
+            earlier = [] if "pairs" in project.sources else earlier
+        elif earlier and not project.changes_since(earlier[-1]):
+            project.show(earlier.pop().id)
+        else:
+            if questionnaire is None or questionnaire.key != questionnaire_key(project):
+                questionnaire = Questionnaire(project)
+            model = questionnaire.fit_after(given(project.answers)).model
+            runs.keep(project, model, project.inputs, runs.DEFAULT_SETTINGS, name=RUN_NAME)
+        for run in earlier:
+            project.discard_run(run.id)
 
 
 def questionnaire_key(project: Project) -> tuple[str | None, ...]:
     """Changes whenever the project needs a new `Questionnaire`."""
     inputs = project.inputs
-    return project.id, inputs.fingerprint["data"], inputs.hierarchy_text, inputs.pairs.part if inputs.pairs else None
-
-
-def given(answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
-    """Without the skipped questions."""
-    return tuple(answer for answer in answers if answer.verdict != "skipped")
-
-
-def pair_of(answer: Answer) -> Pair:
-    """The better one first, if one is."""
-    return (answer.second, answer.first) if answer.verdict == "worse" else (answer.first, answer.second)
-
-
-def record(project: Project, first: int, second: int, verdict: str) -> None:
-    """Add an answer, in place of any earlier one about the same two alternatives."""
-    with project.lock:
-        project.answer(first, second, verdict)
-        *earlier, new = project.answers
-        project.set_answers([*(old for old in earlier if {old.first, old.second} != {first, second}), new])
-
-
-def withdraw(project: Project, answer: Answer) -> None:
-    with project.lock:
-        project.set_answers([other for other in project.answers if other != answer])
-
-
-def reverse(project: Project, answer: Answer) -> None:
-    """Prefer the other one of the pair. The answer keeps its place."""
-    turned = replace(answer, verdict={"better": "worse", "worse": "better"}[answer.verdict])
-    with project.lock:
-        project.set_answers([turned if other == answer else other for other in project.answers])
+    return (
+        project.id,
+        inputs.fingerprint["data"],
+        inputs.hierarchy_text,
+        inputs.pairs.file.part if inputs.pairs else None,
+    )
 
 
 def as_pairs_table(answers: tuple[Answer, ...], names: pd.Series) -> pd.DataFrame:
@@ -115,4 +96,5 @@ def as_pairs_table(answers: tuple[Answer, ...], names: pd.Series) -> pd.DataFram
 
 def _written(names: pd.Series, row: int) -> str:
     """The first of several rows with one name is numbered too, as the reader refuses to guess which is meant."""
-    return names[row] + " (1)" * bool(names.eq(f"{names[row]} (2)").any())
+    is_repeated = names.eq(f"{names[row]} (2)").any()
+    return f"{names[row]} (1)" if is_repeated else names[row]

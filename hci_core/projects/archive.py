@@ -5,13 +5,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from hci_core.errors import FileFormatError, InputError
 from hci_core.projects import manifest
-from hci_core.projects.folder import MANIFEST, PARTS, damaged, read_part, write_part
-from hci_core.projects.manifest import State
+from hci_core.projects.folder import MANIFEST, PARTS, DamagedError, read_part, write_part
 from hci_core.projects.project import Project
+from hci_core.projects.state import State
 
 SUFFIX = ".lens"
 MAX_UNPACKED = 1000 * 2**20
@@ -20,10 +21,13 @@ MAX_MANIFEST = 50 * 2**20
 
 
 def pack(project: Project) -> bytes:
+    """Without its history, so that whoever gets the file cannot bring back a deleted run or an earlier table."""
     packed = io.BytesIO()
-    with project.lock, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MANIFEST, manifest.dump(project.state))
-        for part in sorted(project.state.parts):
+    with project.unchanging(), zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        project.refresh()
+        state = _without_history(project.state)
+        archive.writestr(MANIFEST, manifest.dump(state))
+        for part in sorted(state.parts):
             archive.writestr(f"{PARTS}/{part}", read_part(project.folder, part))
     return packed.getvalue()
 
@@ -33,11 +37,15 @@ def unpack(content: bytes, folder: Path) -> State:
     with _opened(content) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
             raise _too_large(MAX_UNPACKED)
-        state = manifest.parse(_read(archive, MANIFEST, MAX_MANIFEST))
+        state = _without_history(manifest.parse(_read(archive, MANIFEST, MAX_MANIFEST)))
         for part in state.parts:
             if write_part(folder, _read(archive, f"{PARTS}/{part}", MAX_PART)) != part:
-                raise damaged("one of its parts has been altered")
+                raise DamagedError("one of its parts has been altered")
     return state
+
+
+def _without_history(state: State) -> State:
+    return replace(state, undo=(), redo=())
 
 
 @contextmanager
@@ -67,7 +75,7 @@ def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
     if entry.file_size > limit:
         raise _too_large(limit)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # Others unpack without a bound.
-        raise damaged("it is compressed in an unknown way")
+        raise DamagedError("it is compressed in an unknown way")
     with archive.open(entry) as file:
         return file.read(entry.file_size)
 

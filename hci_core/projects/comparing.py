@@ -9,11 +9,11 @@ from hci_core.analysis.comparison_result import Comparison
 from hci_core.errors import InputError
 from hci_core.hierarchy import Hierarchy, editing
 from hci_core.hierarchy.parts import unused_name
-from hci_core.projects import jobs, runs
+from hci_core.projects import background, jobs, runs
 from hci_core.projects.inputs import Inputs, parsed
-from hci_core.projects.manifest import Run
 from hci_core.projects.project import MAX_RUNS, Project
 from hci_core.projects.runs import OpenRun
+from hci_core.projects.state import Run
 
 if TYPE_CHECKING:
     from hci_core.analysis.stability import Stability
@@ -54,7 +54,7 @@ def start_comparison(project: Project, splits: int, *, mlp: bool = False, seed: 
         project.attach(COMPARISON, {"comparison": comparison, "runs": kept}, inputs=inputs)
 
     work = partial(_compare, project.study(inputs), missing, splits, mlp, seed)
-    return jobs.start(project.id, COMPARISON, work, save=save)
+    return background.start(project, COMPARISON, work, title="comparison", inputs=inputs, save=save)
 
 
 def _plain_run(project: Project, inputs: Inputs) -> Run | None:
@@ -122,7 +122,7 @@ def start_paired_test(project: Project, first: Run, second: Run) -> jobs.Job:
         project.attach(f"{PAIRED_TEST} {second.id}", found.to_dict(), run=first)
 
     work = partial(_paired_test, project.study(first.inputs), sides, splits_for(project))
-    return jobs.start(project.id, PAIRED_TEST, work, save=save)
+    return background.start(project, PAIRED_TEST, work, title="test of two runs", inputs=first.inputs, save=save)
 
 
 def _paired_test(
@@ -157,7 +157,8 @@ def start_suggestion(project: Project) -> jobs.Job:
     """Each item is the share of the search's budget that is spent."""
     inputs = project.inputs
     work = partial(_suggest, project.study(inputs))
-    return jobs.start(project.id, SUGGESTION, work, save=partial(project.attach, SUGGESTION, inputs=inputs))
+    save = partial(project.attach, SUGGESTION, inputs=inputs)
+    return background.start(project, SUGGESTION, work, title="search for a hierarchy", inputs=inputs, save=save)
 
 
 def _suggest(study: "Study", *, callback: JobCallback) -> dict[str, Any]:
@@ -194,7 +195,8 @@ def start_stability(opened: OpenRun) -> jobs.Job:
         return bool(record)
 
     work = partial(_bootstrap, opened.study, opened.model.to_dict(), refits_for(opened))
-    return jobs.start(project.id, stability_job(run), work, save=save)
+    title = "measurement of uncertainty"
+    return background.start(project, stability_job(run), work, title=title, inputs=run.inputs, save=save)
 
 
 def _bootstrap(study: "Study", model: dict[str, Any], refits: int, *, callback: JobCallback) -> dict[str, Any] | None:

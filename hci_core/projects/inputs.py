@@ -1,24 +1,30 @@
 """Everything that a model is learned from. A run keeps its own copy, so later changes never mix with it."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
 from hci_core.hierarchy import Hierarchy
 from hci_core.projects.folder import digest
-from hci_core.tables import ReadOptions
+from hci_core.projects.stored_table import File, StoredTable
 
 VERDICTS = ("better", "worse", "equal", "skipped")
 SOURCES = ("target", "pairs", "ratings", "stated")
 
 
 @dataclass(frozen=True)
-class File:
-    """An uploaded file: the name it had, and the part that holds its bytes."""
+class PairsFile:
+    """A file of pairs, with the table and the column of names that it was given for."""
 
-    name: str
-    part: str
+    file: File
+    table: StoredTable
+    id: str | None
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any] | None) -> "PairsFile | None":
+        return cls(File(**values["file"]), StoredTable.from_dict(values["table"]), values["id"]) if values else None
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,10 @@ class Answer:
     second: int
     verdict: str
 
+    @property
+    def rows(self) -> frozenset[int]:
+        return frozenset((self.first, self.second))
+
 
 @dataclass(frozen=True)
 class Opinions:
@@ -37,6 +47,20 @@ class Opinions:
     answers: tuple[Answer, ...] = ()
     ratings: tuple[tuple[int, float | str], ...] = ()
     levels: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> set[int]:
+        answered = {row for answer in self.answers for row in answer.rows}
+        return answered | {row for row, _ in self.ratings}
+
+    def renumbered(self, numbers: Mapping[int, int]) -> "Opinions":
+        """With each row under another number. What is said of a row that has none is left out."""
+        answers = (a for a in self.answers if a.first in numbers and a.second in numbers)
+        return Opinions(
+            tuple(Answer(numbers[a.first], numbers[a.second], a.verdict) for a in answers),
+            tuple(sorted((numbers[row], rating) for row, rating in self.ratings if row in numbers)),
+            self.levels,
+        )
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Opinions":
@@ -49,19 +73,22 @@ class Opinions:
 
 @dataclass(frozen=True)
 class Inputs:
-    """`source`, one of `SOURCES`, says which evidence is learned from."""
+    """`source`, one of `SOURCES`, says which evidence is learned from. `opinions` name rows by position."""
 
-    table: File
-    options: ReadOptions
-    survey: dict[str, Any] | None
+    table: StoredTable
     hierarchy_text: str
     source: str
-    pairs: File | None = None
+    pairs: PairsFile | None = None
     opinions: Opinions = field(default_factory=Opinions)
 
     @property
     def hierarchy(self) -> Hierarchy:
         return parsed(self.hierarchy_text)
+
+    @property
+    def parts(self) -> set[str]:
+        files = [self.table.file, *([self.pairs.file, self.pairs.table.file] if self.pairs else [])]
+        return {file.part for file in files}
 
     @cached_property
     def fingerprint(self) -> dict[str, str]:
@@ -71,11 +98,11 @@ class Inputs:
         """
         answers = [[a.first, a.second, a.verdict] for a in self.opinions.answers if a.verdict != "skipped"]
         evidence = {
-            "pairs": [self.pairs and self.pairs.part, answers],
+            "pairs": [self.pairs and self.pairs.file.part, answers],
             "ratings": [self.opinions.ratings, self.opinions.levels],
         }
         return {
-            "data": _hash([self.table.part, self.options.to_dict(), self.survey]),
+            "data": _hash(self.table.identity),
             "tree": self.hierarchy.fingerprint(),
             "evidence": _hash([self.source, evidence.get(self.source)]),
         }
@@ -83,12 +110,10 @@ class Inputs:
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Inputs":
         return cls(
-            File(**values["table"]),
-            ReadOptions.from_dict(values["options"]),
-            values["survey"],
+            StoredTable.from_dict(values["table"]),
             values["hierarchy_text"],
             values["source"],
-            values["pairs"] and File(**values["pairs"]),
+            PairsFile.from_dict(values["pairs"]),
             Opinions.from_dict(values["opinions"]),
         )
 

@@ -1,73 +1,49 @@
-"""One person's work on one table. Every change is on disk before it is in memory, or it is not made at all."""
+"""One decision and all the work on it. Every change is on disk before it is in memory, or it is not made at all."""
 
-import math
-import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from hci_core.errors import InputError
-from hci_core.hierarchy import Hierarchy
-from hci_core.projects import evidence, manifest
-from hci_core.projects.folder import (
-    MANIFEST,
-    digest,
-    from_json,
-    read_part,
-    remove_parts,
-    to_json,
-    write,
-    write_part,
-)
-from hci_core.projects.inputs import VERDICTS, Answer, File, Inputs, Opinions, parsed
-from hci_core.projects.manifest import Attachment, Run, State
-from hci_core.tables import ChoiceLayout, ReadOptions
+from hci_core.hierarchy import Hierarchy, differences
+from hci_core.projects import evidence
+from hci_core.projects.data import Data, load
+from hci_core.projects.folder import from_json, read_part, to_json, write_part
+from hci_core.projects.identities import positions_in
+from hci_core.projects.inputs import Answer, Inputs, Opinions, parsed
+from hci_core.projects.revisions import ConflictError, Revisions
+from hci_core.projects.state import Attachment, Run
 
 if TYPE_CHECKING:
     from hci_core.analysis.study import Study
 
 MAX_RUNS = 200
+_SOURCES = {"target": "the target", "pairs": "pairs and answers", "ratings": "the ratings", "stated": "nothing"}
 
 
-class Project:
-    """Get one from `store`. It is safe to share between threads; the tables it hands out must not be changed."""
+class Project(Revisions):
+    """Get one from `store`. The tables that it hands out must not be changed.
 
-    def __init__(self, folder: Path, state: State) -> None:
-        self.folder = folder
-        self.id = folder.name
-        self.state = state
-        self.lock = threading.RLock()
-
-    def _save(self, **changes: Any) -> None:
-        with self.lock:
-            old, new = self.state, replace(self.state, **changes)
-            if new == old:
-                return
-            try:
-                write(self.folder / MANIFEST, manifest.dump(new))
-                self.state = new
-            finally:
-                spared = {old.pairs.part} if old.pairs else set()  # A job under way may yet file a run that needs it.
-                remove_parts(self.folder, (old.parts | new.parts) - self.state.parts - spared)
+    `table_changes` changes its table, `opinions` its answers and ratings, and `roles` the roles of its columns.
+    """
 
     @property
     def name(self) -> str:
         return self.state.name
 
     def rename(self, name: str) -> None:
-        self._save(name=name.strip() or self.name)
+        with self.change("Rename the project"):
+            self.update(name=name.strip() or self.name)
 
     # The table
 
     @property
-    def data(self) -> evidence.Data:
-        """The file as read, with its notes, column profiles and starter hierarchy."""
-        state = self.state
-        return evidence.load(self.folder, state.table, state.options, state.survey)
+    def data(self) -> Data:
+        """The table as read and edited, with its notes, column profiles and starter hierarchy."""
+        return load(self.folder, self.state.table)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -78,20 +54,6 @@ class Project:
     def names(self) -> pd.Series:
         """What to call each alternative."""
         return self.data.names(self.hierarchy.id)
-
-    def reread(self, options: ReadOptions) -> None:
-        """Read the same file in another way. A way that fails is refused."""
-        self._change_table(options, self.state.survey)
-
-    def set_survey(self, layout: ChoiceLayout | None) -> None:
-        """Read each row as a choice between alternatives, or with None as an alternative again."""
-        self._change_table(self.state.options, asdict(layout) if layout else None)
-
-    def _change_table(self, options: ReadOptions, survey: dict[str, Any] | None) -> None:
-        with self.lock:
-            text = evidence.load(self.folder, self.state.table, options, survey).starter_text
-            tree = {"draft": text, "hierarchy_text": text} if self.draft == self.data.starter_text else {}
-            self._save(options=options, survey=survey, **tree)
 
     # The hierarchy
 
@@ -109,62 +71,39 @@ class Project:
     def draft_error(self) -> InputError | None:
         return self.data.fault(self.draft)
 
-    def set_hierarchy(self, text: str) -> InputError | None:
-        """Keep `text` as the draft and, unless it has an error, which is returned, as the hierarchy."""
-        error = self.data.fault(text)
-        self._save(draft=text, **({} if error else {"hierarchy_text": text}))
-        return error
+    def set_hierarchy(self, text: str, *, label: str | None = None) -> InputError | None:
+        """Keep `text` as the draft and, unless it has an error, which is returned, as the hierarchy.
+
+        The step is named after what differs unless it has a `label`, and says what else went with it.
+        """
+        with self.change():
+            before, error = self.hierarchy, self.data.fault(text)
+            after = before if error else parsed(text)
+            with self.change(label or differences.described(before, after)):
+                self.update(draft=text, hierarchy_text=self.state.hierarchy_text if error else text)
+                self.note(*differences.dropped(before, after))
+            return error
+
+    def type_hierarchy(self, text: str, *, over: str) -> InputError | None:
+        """Keep what was typed over the draft `over`. If the draft is another by now, that is a conflict."""
+        with self.change("Edit the hierarchy's text"):
+            if self.draft not in (over, text):
+                raise ConflictError("the hierarchy")
+            error = self.data.fault(text)
+            self.update(draft=text, hierarchy_text=self.state.hierarchy_text if error else text)
+            return error
 
     # The evidence
 
     @property
     def opinions(self) -> Opinions:
-        return self.state.opinions.get(self._layout(), Opinions())
+        """What has been said of the rows that the table now has, by their positions."""
+        state = self.state
+        return state.opinions.renumbered(positions_in(load(self.folder, state.table), state.identities))
 
     @property
     def answers(self) -> tuple[Answer, ...]:
         return self.opinions.answers
-
-    def answer(self, first: int, second: int, verdict: str) -> None:
-        """Record that the row `first` is "better" or "worse" than `second`, "equal" to it, or "skipped"."""
-        if verdict not in VERDICTS or first == second or not all(row in self.table.index for row in (first, second)):
-            raise InputError(f"An answer names two different rows and one of: {', '.join(VERDICTS)}.")
-        with self.lock:
-            self.set_answers([*self.answers, Answer(int(first), int(second), verdict)])
-
-    def undo_answer(self) -> None:
-        with self.lock:
-            self.set_answers(self.answers[:-1])
-
-    def set_answers(self, answers: Sequence[Answer]) -> None:
-        self._say(answers=tuple(answers))
-
-    def set_ratings(self, ratings: Mapping[int, float | str], *, levels: Sequence[str] = ()) -> None:
-        """Scores by row or, given `levels` from worst to best, classes."""
-        if levels and (len(levels) < 2 or len(set(levels)) < len(levels)):
-            raise InputError("Give at least two classes, each once, from worst to best.")
-        for rating in ratings.values():
-            if not (rating in levels if levels else isinstance(rating, int | float) and math.isfinite(rating)):
-                wanted = "among the classes" if levels else "a number"
-                raise InputError(f"The rating “{rating}” is not {wanted}. Change or clear that rating first.")
-        self._say(ratings=tuple(sorted((int(row), rating) for row, rating in ratings.items())), levels=tuple(levels))
-
-    def _say(self, **changes: Any) -> None:
-        with self.lock:
-            self._save(opinions=self.state.opinions | {self._layout(): replace(self.opinions, **changes)})
-
-    def _layout(self) -> str:
-        used = self.data.reading.options
-        return digest(to_json([len(self.table), used.sheet, bool(used.transpose), sorted(self.data.reading.left_out)]))
-
-    def set_pairs(self, name: str, content: bytes) -> None:
-        """Learn from a file of pairs. One that does not fit the table is refused."""
-        self.data.pairs_in(content, name, self.hierarchy.id)
-        with self.lock:
-            self._save(pairs=File(name, write_part(self.folder, content)), source="pairs")
-
-    def remove_pairs(self) -> None:
-        self._save(pairs=None)
 
     @property
     def sources(self) -> list[str]:
@@ -172,7 +111,7 @@ class Project:
         state, said = self.state, self.opinions
         present = {
             "target": self.hierarchy.target.column,
-            "pairs": state.pairs or state.survey or any(answer.verdict != "skipped" for answer in said.answers),
+            "pairs": state.pairs or state.table.survey or any(answer.verdict != "skipped" for answer in said.answers),
             "ratings": said.ratings,
             "stated": True,
         }
@@ -180,17 +119,16 @@ class Project:
 
     def learn_from(self, source: str | None) -> None:
         """Choose among `sources`. With None, or while the choice is not among them, the first is used."""
-        self._save(source=source)
+        with self.change(f"Learn from {_SOURCES.get(source or '', 'what there is')}"):
+            self.update(source=source)
 
     @property
     def inputs(self) -> Inputs:
         """A snapshot of what would be learned from now. Take it when a job starts, and file its result under it."""
-        with self.lock:
+        with self.unchanging():
             state, sources = self.state, self.sources
             source = state.source if state.source in sources else sources[0]
-            return Inputs(
-                state.table, state.options, state.survey, state.hierarchy_text, source, state.pairs, self.opinions
-            )
+            return Inputs(state.table, state.hierarchy_text, source, state.pairs, self.opinions)
 
     def study(self, inputs: Inputs | None = None) -> "Study":
         """What there is to learn from: now, or in a snapshot such as `run.inputs`."""
@@ -226,40 +164,38 @@ class Project:
         show: bool = True,
     ) -> Run:
         """Keep a run whose `results` are JSON by part name. `runs.keep` makes them from a model."""
-        with self.lock:
+        with self.change():
             if len(self.runs) >= MAX_RUNS:
                 raise InputError(f"A project keeps at most {MAX_RUNS} runs. Delete some on the Compare page.")
             number = self.state.last_run + 1
             parts = {key: write_part(self.folder, to_json(value)) for key, value in results.items()}
             created = datetime.now(UTC).isoformat(timespec="seconds")
             run = Run(number, name or f"Run {number}", created, inputs, dict(settings), parts, stopped)
-            self._save(runs=(*self.runs, run), last_run=number, shown=number if show else self.state.shown or number)
+            self.update(runs=(*self.runs, run), last_run=number, shown=number if show else self.state.shown or number)
             return run
 
     def show(self, run_id: int) -> None:
-        with self.lock:
-            self._save(shown=self.run(run_id).id)
+        with self.change():
+            self.update(shown=self.run(run_id).id)
 
     def rename_run(self, run_id: int, name: str) -> None:
-        self._change_run(run_id, name=name.strip() or f"Run {run_id}")
+        with self.change(f"Rename “{self.run(run_id).name}”"):
+            self._update_run(run_id, name=name.strip() or f"Run {run_id}")
 
-    def _change_run(self, run_id: int, **changes: Any) -> None:
-        with self.lock:
-            changed = replace(self.run(run_id), **changes)
-            self._save(runs=tuple(changed if run.id == run_id else run for run in self.runs))
-
-    def restore_run(self, run_id: int) -> None:
-        """Show a run, and go back to its tree and its reading of the table. Answers and ratings stay as they are."""
-        with self.lock:
-            then = self.run(run_id).inputs
-            tree = {"draft": then.hierarchy_text, "hierarchy_text": then.hierarchy_text}
-            self._save(shown=run_id, options=then.options, survey=then.survey, source=then.source, **tree)
+    def _update_run(self, run_id: int, **changes: Any) -> None:
+        changed = replace(self.run(run_id), **changes)
+        self.update(runs=tuple(changed if run.id == run_id else run for run in self.runs))
 
     def delete_run(self, run_id: int) -> None:
-        with self.lock:
+        with self.change(f"Delete “{self.run(run_id).name}”"):
+            self.discard_run(run_id)
+
+    def discard_run(self, run_id: int) -> None:
+        """Delete with no step to undo, which suits a run that can be made again at once."""
+        with self.change():
             runs = tuple(run for run in self.runs if run.id != run_id)
             latest = runs[-1].id if runs else None
-            self._save(runs=runs, shown=latest if self.state.shown == run_id else self.state.shown)
+            self.update(runs=runs, shown=latest if self.state.shown == run_id else self.state.shown)
 
     def changes_since(self, result: Run | Attachment) -> list[str]:
         """Which of "data", "tree" and "evidence" have changed since; empty while the result is up to date."""
@@ -270,13 +206,13 @@ class Project:
 
     def attach(self, name: str, value: Any, *, run: Run | None = None, inputs: Inputs | None = None) -> None:
         """Store JSON on a run, or on the project under the `inputs` it came from. Not-a-number comes back as None."""
-        with self.lock:
+        with self.change():
             fingerprint = (inputs or (run.inputs if run else self.inputs)).fingerprint
             attached = self._attachments(run) | {name: Attachment(write_part(self.folder, to_json(value)), fingerprint)}
             if run:
-                self._change_run(run.id, attachments=attached)
+                self._update_run(run.id, attachments=attached)
             else:
-                self._save(attachments=attached)
+                self.update(attachments=attached)
 
     def attachment(self, name: str, *, run: Run | None = None) -> Attachment | None:
         """Its `part` changes with its content, so it serves as a cache key; `read(part)` gives the JSON."""
@@ -284,7 +220,7 @@ class Project:
 
     def attached(self, name: str, *, run: Run | None = None) -> Any:
         """The JSON stored under `name`, or None."""
-        with self.lock:
+        with self.unchanging():
             found = self.attachment(name, run=run)
             return self.read(found.part) if found else None
 

@@ -1,12 +1,13 @@
-"""Give a column its role, target or name, by editing the project's hierarchy file."""
+"""Give a column its role, target or name, by editing the project's hierarchy file. What it had before comes back."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from hci_core.errors import DataError, HierarchyError
-from hci_core.hierarchy import editing
+from hci_core.hierarchy import Hierarchy, editing
 from hci_core.hierarchy.writing import settings_of
-from hci_core.projects.evidence import MOST_LEVELS
+from hci_core.projects.data import MOST_LEVELS
 from hci_core.projects.inputs import parsed
 from hci_core.projects.project import Project
 from hci_core.tables import as_text, familiar_order
@@ -27,32 +28,47 @@ def classes_of(project: Project, column: str) -> list[str]:
 
 def choose_target(project: Project, column: str | None, levels: Sequence[str] | None = None) -> bool:
     """Returns False, and changes nothing, where the column's classes have no known order and `levels` gives none."""
-    settings: dict[str, Any] = {}
-    if column is not None:
-        classes = classes_of(project, column)
-        declared = project.hierarchy.criteria.get(column)
-        levels = levels or (classes and declared and declared.levels) or familiar_order(classes)
-        if classes and not levels:
+    with project.change():
+        former = project.hierarchy.target.column
+        settings = {} if column is None else _target_settings(project, column, levels)
+        if settings is None:
             return False
-        settings = {"levels": levels or None, "unit": project.data.reading.suggestions.units.get(column)}
-    text = _without_file_weights(project) if column else project.draft
-    text = editing.set_target(text, column=column, **settings)
-    _apply(project, _with_former(project, text, project.hierarchy.target.column))
-    project.learn_from(None)
-    return True
+        if former not in (None, column):
+            _remember(project, "target", former)
+        text = _without_file_weights(project) if column else project.draft
+        _give_role(project, editing.set_target(text, column=column, **settings), column, former)
+        project.update(source=None)
+        return True
+
+
+def _target_settings(project: Project, column: str, levels: Sequence[str] | None) -> dict[str, Any] | None:
+    """Those that it had when it was last the target, if they still fit. None if the order of its classes is unknown."""
+    if not levels and (earlier := _recalled(project, "target", column)):
+        settings = {key: value for key, value in settings_of(earlier.target).items() if key != "column"}
+        if not project.data.fault(editing.set_target(project.draft, column=column, **settings)):
+            return settings
+    classes, declared = classes_of(project, column), project.hierarchy.criteria.get(column)
+    if classes and not levels:
+        levels = (declared.levels if declared else None) or familiar_order(classes)
+        if not levels:
+            return None
+    return {"levels": levels or None, "unit": project.data.reading.suggestions.units.get(column)}
 
 
 def describe_target(project: Project, **settings: Any) -> None:
     """Set the target's `task`, `better` or `levels`."""
-    _apply(project, editing.set_target(project.draft, **settings))
+    with project.change():
+        _apply(project, editing.set_target(project.draft, **settings))
 
 
 def choose_names(project: Project, column: str | None) -> None:
-    _apply(project, _with_former(project, editing.set_id(project.draft, column), project.hierarchy.id))
+    with project.change():
+        _give_role(project, editing.set_id(project.draft, column), column, project.hierarchy.id)
 
 
 def choose_split(project: Project, column: str | None) -> None:
-    _apply(project, editing.set_split_by(project.draft, column))
+    with project.change():
+        _apply(project, editing.set_split_by(project.draft, column))
 
 
 def role_of(project: Project, column: str) -> str:
@@ -61,21 +77,66 @@ def role_of(project: Project, column: str) -> str:
     return "Criterion" if column in tree.criteria else named.get(column, "Not used")
 
 
+def state_weights(project: Project, group: str, stated: bool) -> None:
+    """Switch a group's stated weights on or off. Those that it last had come back, and a new child gets their mean."""
+    with project.change():
+        children, weights = project.hierarchy.children(group), None
+        if not stated:
+            _remember(project, "weights", group)
+        else:
+            earlier = _recalled(project, "weights", group)
+            known = (earlier.groups[group].weights if earlier else None) or {}
+            mean = float(f"{sum(known.values()) / len(known):.4g}") if known else 1
+            weights = {child: known.get(child, mean) for child in children}
+            weights = weights if any(weights.values()) else dict.fromkeys(children, 1)
+        _apply(project, editing.set_group(project.draft, group, weights=weights))
+
+
+def _remember(project: Project, role: str, name: str | None) -> None:
+    project.update(remembered=project.state.remembered | {f"{role} {name}": project.state.hierarchy_text})
+
+
+def _recalled(project: Project, role: str, name: str) -> Hierarchy | None:
+    """The hierarchy as it was when `name` last lost this role."""
+    text = project.state.remembered.get(f"{role} {name}")
+    return None if text is None else parsed(text)
+
+
 def _without_file_weights(project: Project) -> str:
     """Weights that only came with the table would keep the model from learning its own."""
     tree, starter = project.hierarchy, parsed(project.data.starter_text)
     weights = tree.groups[tree.root].weights
     if weights and weights == starter.groups[starter.root].weights:
+        _remember(project, "weights", tree.root)
         return editing.set_group(project.draft, tree.root, weights=None)
     return project.draft
 
 
-def _with_former(project: Project, text: str, column: str | None) -> str:
-    """A column that loses its role goes back among the criteria, unless the user has arranged those into groups."""
-    tree, usual = parsed(text), parsed(project.data.starter_text).criteria
-    if column not in usual or len(tree.groups) > 1 or column in (tree.target.column, tree.id, *tree.nodes):
-        return text
-    return editing.set_criterion(editing.add_criterion(text, column), column, **settings_of(usual[column]))
+def _give_role(project: Project, text: str, column: str | None, former: str | None) -> None:
+    """`text` has `column` in the role that `former` had."""
+    if column in project.hierarchy.criteria:
+        _remember(project, "criterion", column)
+        project.note(f"“{column}” left the tree, and goes back to its place if you choose another column.")
+    if former is not None and former not in (*parsed(text).nodes, parsed(text).target.column, parsed(text).id):
+        text = _with_former(project, text, former)
+    _apply(project, text)
+
+
+def _with_former(project: Project, text: str, column: str) -> str:
+    """A column that loses its role goes back to its place. If it had none, it joins a tree that has no groups."""
+    usual = parsed(project.data.starter_text).criteria
+    with suppress(HierarchyError):
+        if earlier := _recalled(project, "criterion", column):
+            joined = editing.reinstate(text, column, earlier)
+        elif column in usual and len(parsed(text).groups) == 1:
+            joined = editing.set_criterion(editing.add_criterion(text, column), column, **settings_of(usual[column]))
+        else:
+            return text
+        if not project.data.fault(joined):
+            project.note(f"“{column}” is a criterion {'again' if earlier else 'now'}.")
+            return joined
+    project.note(f"“{column}” could not go back into the tree. Add it on the Hierarchy page.")
+    return text
 
 
 def _apply(project: Project, text: str) -> None:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
-from hci_core.projects import evidence, jobs
+from hci_core.projects import background, evidence, jobs
+from hci_core.projects.data import Data, load
 from hci_core.projects.inputs import Inputs
-from hci_core.projects.manifest import Run
 from hci_core.projects.project import Project
+from hci_core.projects.state import Run
 
 if TYPE_CHECKING:
     from hci_core.analysis.study import Study
@@ -31,9 +32,8 @@ def start_training(project: Project, settings: Mapping[str, Any] | None = None, 
         results, stopped = outcome
         return project.add_run(inputs, results, chosen, name=name, stopped=stopped)
 
-    return jobs.start(
-        project.id, TRAINING, partial(trained_parts, project.study(inputs), chosen), save=save, settings=chosen
-    )
+    work = partial(trained_parts, project.study(inputs), chosen)
+    return background.start(project, TRAINING, work, title="training", inputs=inputs, save=save, settings=chosen)
 
 
 def trained_parts(
@@ -90,8 +90,12 @@ class OpenRun:
         return self.project.study(self._run.inputs)
 
     @cached_property
+    def data(self) -> Data:
+        return load(self.project.folder, self._run.inputs.table)
+
+    @cached_property
     def names(self) -> pd.Series:
-        return evidence.data_of(self.project.folder, self._run.inputs).names(self.hierarchy.id)
+        return self.data.names(self.hierarchy.id)
 
     @cached_property
     def node_scores(self) -> pd.DataFrame:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from hci_core.errors import InputError
 from hci_core.estimators.model_format import with_hierarchy
 from hci_core.hierarchy.editing import write_shapes
-from hci_core.projects.manifest import Run
 from hci_core.projects.project import Project
+from hci_core.projects.state import Run
 
 
 def unwritten(project: Project, shapes: Mapping[str, str]) -> dict[str, str]:
@@ -19,7 +19,7 @@ def unwritten(project: Project, shapes: Mapping[str, str]) -> dict[str, str]:
 
 def state_shapes(project: Project, run: Run, shapes: Mapping[str, str]) -> None:
     """The model already has these shapes, so a run that matched the old text is kept again under the new one."""
-    with project.lock:
+    with project.change("Write the shapes into the hierarchy"):
         if project.draft_error:
             raise InputError("The hierarchy has an error. Mend it on the Hierarchy page first.")
         run, shapes = project.run(run.id), unwritten(project, shapes)

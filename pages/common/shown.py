@@ -6,9 +6,9 @@ import streamlit as st
 
 from hci_core.explain.ranking import Ranking
 from hci_core.projects import jobs, runs
-from hci_core.projects.manifest import Attachment, Run
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
+from hci_core.projects.state import Attachment, Run
 from hci_core.tables.text import listed
 from pages.common.controls import guarded
 from pages.common.navigation import next_step

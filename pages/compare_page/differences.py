@@ -9,9 +9,9 @@ from hci_core.analysis.disagreement import disagreement
 from hci_core.present import comparison_sides as figures
 from hci_core.present.style import shorten
 from hci_core.projects import comparing, jobs
-from hci_core.projects.manifest import Run
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
+from hci_core.projects.state import Run
 from pages.common import text
 from pages.common.charts import chart
 from pages.common.controls import guarded

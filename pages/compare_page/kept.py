@@ -12,13 +12,13 @@ from hci_core.estimators import model_format
 from hci_core.hierarchy import Task
 from hci_core.present import style
 from hci_core.present.comparison import error_name, error_text
-from hci_core.projects.manifest import Run
 from hci_core.projects.project import Project
+from hci_core.projects.state import Run
+from hci_core.projects.table_changes import restore_run
 from pages.common import text
 from pages.common.controls import bound, guarded
 from pages.common.navigation import next_step
 from pages.common.tree import show_tree
-from pages.hierarchy_page.edits import Edits
 
 _SETTINGS = {
     "n_starts": "starts",
@@ -66,7 +66,7 @@ def _actions(project: Project, run: Run) -> None:
     st.button(
         "Restore",
         key="restore_run",
-        on_click=guarded(partial(_restore, project, run)),
+        on_click=guarded(partial(restore_run, project, run.id)),
         disabled=not {"data", "tree"} & set(project.changes_since(run)),
         icon=":material/history:",
         help="Shows this run, and puts its hierarchy back in the editor. Undo, on the Hierarchy page, takes that back.",
@@ -74,11 +74,6 @@ def _actions(project: Project, run: Run) -> None:
     with st.popover("Delete", icon=":material/delete:", key=f"delete_{run.id}"):
         text.sentence(f"Delete “{run.name}” for good?")
         st.button("Delete it", key="delete_run", type="primary", on_click=guarded(partial(project.delete_run, run.id)))
-
-
-def _restore(project: Project, run: Run) -> None:
-    Edits(project).replace(run.hierarchy_text)  # So that the text which it replaces is not lost.
-    project.restore_run(run.id)
 
 
 def _row(project: Project, run: Run, label: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from hci_core.present.style import count
-from hci_core.projects import evidence, roles, runs
+from hci_core.projects import evidence, opinions, roles, runs, table_changes
 from hci_core.projects.project import Project
 from hci_core.tables.text import listed
 from pages.common import text
@@ -23,13 +23,17 @@ def show_survey(project: Project) -> None:
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xsmall"):
-            unfold = bound("survey", bool(project.state.survey), lambda on: project.set_survey(layout if on else None))
+            unfold = bound(
+                "survey",
+                bool(project.state.table.survey),
+                lambda on: table_changes.set_survey(project, layout if on else None),
+            )
             st.toggle("Each row is a choice from a survey", **unfold)
             text.caption(
                 f"Options {listed(layout.options)} are described by {listed(list(layout.attributes))}, and "
                 f"“{layout.choice}” says which was taken. Each option becomes an alternative."
             )
-        if project.state.survey and not project.draft_error:
+        if project.state.table.survey and not project.draft_error:
             tree = project.hierarchy
             st.selectbox(
                 "Who chose",
@@ -44,7 +48,7 @@ def show_survey(project: Project) -> None:
 def show_pairs(project: Project) -> None:
     def take() -> None:
         if file := st.session_state["pairs_file"]:
-            project.set_pairs(file.name, file.getvalue())
+            opinions.set_pairs(project, file.name, file.getvalue())
 
     if project.state.pairs is None:
         label = "A table with two columns of names, “better” and “worse”: one comparison in each row"
@@ -55,8 +59,8 @@ def show_pairs(project: Project) -> None:
         with text.refusals():
             pairs, ties = evidence.listed_pairs(project.folder, project.inputs)
             also = f" and {count(len(ties), 'tie')}" if ties else ""
-            text.notice(f"{project.state.pairs.name} gives {count(len(pairs), 'pair')}{also}.", "success")
-        st.button("Remove", key="remove_pairs", on_click=guarded(project.remove_pairs))
+            text.notice(f"{project.state.pairs.file.name} gives {count(len(pairs), 'pair')}{also}.", "success")
+        st.button("Remove", key="remove_pairs", on_click=guarded(lambda: opinions.remove_pairs(project)))
         _train_on(project, "pairs")
 
 
@@ -73,7 +77,7 @@ def show_ratings(project: Project) -> None:
     ratings = dict(said.ratings)
 
     def set_classes(classes: str) -> None:
-        project.set_ratings(ratings, levels=[name.strip() for name in classes.split(",") if name.strip()])
+        opinions.set_rating_classes(project, [name.strip() for name in classes.split(",") if name.strip()])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.radio(
@@ -82,12 +86,14 @@ def show_ratings(project: Project) -> None:
             format_func=lambda classes: "With classes" if classes else "With scores (higher is better)",
             horizontal=True,
             disabled=bool(ratings),
-            **bound("rate_with", bool(said.levels), lambda on: project.set_ratings({}, levels=_USUAL_CLASSES * on)),
+            **bound(
+                "rate_with", bool(said.levels), lambda on: opinions.set_rating_classes(project, _USUAL_CLASSES * on)
+            ),
         )
         if said.levels:
             st.text_input("Classes, from worst to best", **bound("rating_classes", ", ".join(said.levels), set_classes))
         if ratings:
-            clear = guarded(lambda: project.set_ratings({}, levels=said.levels))
+            clear = guarded(lambda: opinions.clear_ratings(project))
             st.button(f"Clear {count(len(ratings), 'rating')}", key="clear_ratings", on_click=clear)
             _train_on(project, "ratings")
     _rating_grid(project)
@@ -103,9 +109,8 @@ def _rating_grid(project: Project) -> None:
 
     def save() -> None:
         edits = st.session_state["ratings"]["edited_rows"]
-        merged = dict(project.opinions.ratings) | {rows[int(at)]: edit.get("rating") for at, edit in edits.items()}
-        project.set_ratings({row: x for row, x in merged.items() if x not in (None, "")}, levels=said.levels)
-        project.learn_from("ratings")
+        typed = {rows[int(at)]: edit.get("rating") for at, edit in edits.items()}
+        opinions.rate(project, {row: None if rating == "" else rating for row, rating in typed.items()})
 
     config = st.column_config
     rating = (

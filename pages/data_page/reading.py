@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from hci_core.present import style
+from hci_core.projects import table_changes
 from hci_core.projects.project import Project
 from hci_core.projects.roles import role_of
 from hci_core.tables import ColumnProfile, Reading, ReadOptions
@@ -66,11 +67,11 @@ def show_reading(project: Project) -> None:
 
     def reread(options: ReadOptions) -> None:
         with st.spinner("Reading the file…"):
-            project.reread(options)
+            table_changes.reread(project, options)
         st.rerun()
 
     text.bullets([note.text for note in reading.notes] or ["It is a plain table: nothing was changed or left out."])
-    options_form(project.state.options, reading, reread, key="reading")
+    options_form(project.state.table.options, reading, reread, key="reading")
     _column_type(project)
 
 
@@ -142,12 +143,12 @@ def _rows_and_marks(given: ReadOptions, left_out: dict[int, str], key: str) -> d
 
 
 def _column_type(project: Project) -> None:
-    options, formats = project.state.options, project.data.reading.table.attrs["formats"]
+    options, formats = project.state.table.options, project.data.reading.table.attrs["formats"]
     with st.container(horizontal=True):
         column = st.selectbox("Read the column", list(formats), key="typed_column", width=320)
 
         def retype(kind: str) -> None:
-            project.reread(replace(options, types=options.types | {column: kind}))
+            table_changes.reread(project, replace(options, types=options.types | {column: kind}))
 
         as_read = bound("column_type", formats[column]["kind"], retype)
         st.selectbox("as", list(_KINDS), format_func=_KINDS.__getitem__, width=160, **as_read)

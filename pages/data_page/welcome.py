@@ -91,7 +91,7 @@ def _start(name: str, content: bytes, *, key: str) -> None:
 
 
 def _earlier_work() -> None:
-    recent = store.recent() if is_private_server() else []
+    recent = store.list_projects() if is_private_server() else []
     tabs = st.tabs(["Recent", "Open a project file"] if recent else ["Open a project file"])
     with tabs[-1], text.refusals():
         if file := st.file_uploader(f"A {archive.SUFFIX} file saved with “Download project”", key="open_file"):

@@ -7,7 +7,7 @@ import streamlit as st
 from hci_core.analysis.conflicts import Conflict
 from hci_core.export.spreadsheet import CSV_TYPE, csv_bytes
 from hci_core.present import style
-from hci_core.projects import answers
+from hci_core.projects import answers, opinions
 from hci_core.projects.answers import Questionnaire
 from hci_core.projects.inputs import Answer
 from pages.common import text
@@ -22,7 +22,7 @@ def changing(questionnaire: Questionnaire, change: Callable[..., object], *argum
     def apply() -> None:
         change(questionnaire.project, *arguments)
         with st.spinner("Learning from your answer…"):
-            questionnaire.publish()
+            answers.follow_answers(questionnaire.project, questionnaire)
 
     return guarded(apply)
 
@@ -35,7 +35,9 @@ def show_conflicts(questionnaire: Questionnaire, conflicts: dict[Answer, Conflic
     for place, (answer, conflict) in enumerate(list(conflicts.items())[:_MOST_CONFLICTS]):
         with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"conflict_{place}"):
             with st.container():
-                text.sentence(f"You said: {_said(questionnaire, answer)}. {_reason(questionnaire, conflict)}")
+                text.sentence(
+                    f"You said: {opinions.in_words(questionnaire.project, answer)}. {_reason(questionnaire, conflict)}"
+                )
             _take_back(questionnaire, answer, str(place))
     if len(conflicts) > _MOST_CONFLICTS:
         text.caption(f"These are the latest {_MOST_CONFLICTS} of {len(conflicts)}.")
@@ -43,12 +45,15 @@ def show_conflicts(questionnaire: Questionnaire, conflicts: dict[Answer, Conflic
 
 def show_answers(questionnaire: Questionnaire) -> None:
     project = questionnaire.project
-    said = answers.given(project.answers)
+    said = opinions.given(project.answers)
     if not said:
         return
     text.heading("All your answers")
     with st.container(horizontal=True, vertical_alignment="center"):
-        labels = {f"{number}. {_said(questionnaire, answer)}": answer for number, answer in enumerate(said, 1)}
+        labels = {
+            f"{number}. {opinions.in_words(questionnaire.project, answer)}": answer
+            for number, answer in enumerate(said, 1)
+        }
         chosen = st.selectbox("Answer", list(labels)[::-1], key=f"past_{len(said)}", label_visibility="collapsed")
         _take_back(questionnaire, labels[chosen], "chosen")
         st.download_button(
@@ -64,21 +69,16 @@ def show_answers(questionnaire: Questionnaire) -> None:
 
 
 def _take_back(questionnaire: Questionnaire, answer: Answer, key: str) -> None:
-    turn, drop = (changing(questionnaire, change, answer) for change in (answers.reverse, answers.withdraw))
+    turn, drop = (changing(questionnaire, change, answer) for change in (opinions.reverse, opinions.withdraw))
     st.button(
         "Reverse", f"reverse_{key}", on_click=turn, icon=":material/swap_horiz:", disabled=answer.verdict == "equal"
     )
     st.button("Withdraw", f"withdraw_{key}", on_click=drop, icon=":material/close:")
 
 
-def _said(questionnaire: Questionnaire, answer: Answer) -> str:
-    first, second = questionnaire.project.names[list(answers.pair_of(answer))]
-    return f"{first} and {second} are about equal" if answer.verdict == "equal" else f"{first} is better than {second}"
-
-
 def _reason(questionnaire: Questionnaire, conflict: Conflict) -> str:
     names, pair = questionnaire.project.names, list(conflict.pair)
-    scores = questionnaire.fit_after(answers.given(questionnaire.project.answers)).scores[pair]
+    scores = questionnaire.fit_after(opinions.given(questionnaire.project.answers)).scores[pair]
     first, second = (style.points(score, decimals=1) for score in scores)
     reasons = {
         "same": "But they count the same on every criterion.",

@@ -116,7 +116,7 @@ def test_a_project_is_downloaded_deleted_opened_and_found_again(app):
     app.screenshot("data-project")
     app.click("delete_project")
     app.sees("Try an example")
-    assert first not in [summary.id for summary in store.recent()]
+    assert first not in [summary.id for summary in store.list_projects()]
 
     app.tab("Open a project file")
     app.send_file("open_file", "suppliers.lens", packed[:-30])

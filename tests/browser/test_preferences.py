@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from hci_core.projects import answers, examples, runs, store
+from hci_core.projects import answers, examples, opinions, runs, store
 from pages.hierarchy_page.direction import DIRECTIONS
 
 SUPPLIERS = {
@@ -46,7 +46,7 @@ def answer_as_the_buyer(app):
 def open_suppliers(app, *said, tree=TREE):
     project = store.create("suppliers.csv", TABLE.encode(), hierarchy_text=tree)
     for answer in said:
-        project.answer(*answer)
+        opinions.answer(project, *answer)
     app.visit("preferences", ws=project.id)
 
 
@@ -112,7 +112,7 @@ def test_answers_that_do_not_fit_can_be_reversed_or_withdrawn(app):
     app.screenshot("preferences_conflicts")
     app.click("reverse_0")
     app.click("withdraw_0")
-    assert [answers.pair_of(answer) for answer in app.project.answers] == [(0, 1), (1, 2), (7, 6)]
+    assert [opinions.pair_of(answer) for answer in app.project.answers] == [(0, 1), (1, 2), (7, 6)]
     expect(app.main.get_by_text("That makes a circle")).to_have_count(0)
 
 
@@ -130,7 +130,7 @@ def test_a_pair_of_ones_own_is_learned_from_in_place_of_the_target(app):
     assert asked(app) == ["Hazel", "Alder"]
     app.screenshot("preferences_target")
     app.click("verdict_worse")
-    assert answers.pair_of(*app.project.answers) == (0, 4)
+    assert opinions.pair_of(*app.project.answers) == (0, 4)
     assert app.project.shown.inputs.source == "pairs"
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hci_core.export.spreadsheet import csv_bytes
-from hci_core.projects import answers, evidence, runs, store
+from hci_core.projects import answers, evidence, opinions, runs, store
 
 TREE = "tree: {Root: [a, b]}\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\n"
 
@@ -17,7 +17,7 @@ def project_of(names=("p", "q", "r", "s"), more="id: name"):
 
 
 def say(questionnaire, *answer):
-    answers.record(questionnaire.project, *answer)
+    opinions.answer(questionnaire.project, *answer)
     questionnaire.publish()
 
 
@@ -40,7 +40,8 @@ def test_a_renamed_run_is_kept_and_shown_again_when_no_answer_is_left():
     say(questionnaire, 1, 2, "better")
     assert [run.name for run in project.runs] == ["Monday", answers.RUN_NAME]
     assert project.inputs.source == "pairs"
-    project.set_answers([])
+    for answer in project.answers:
+        opinions.withdraw(project, answer)
     questionnaire.publish()
     assert (project.shown.name, len(project.runs), project.inputs.source) == ("Monday", 1, "target")
 
@@ -55,14 +56,14 @@ def test_an_answer_is_learned_under_the_hierarchy_of_the_moment():
 
 def test_a_second_answer_about_a_pair_replaces_the_first():
     project = project_of()
-    answers.record(project, 0, 1, "better")
-    answers.record(project, 1, 0, "better")
-    assert [answers.pair_of(answer) for answer in project.answers] == [(1, 0)]
+    opinions.answer(project, 0, 1, "better")
+    opinions.answer(project, 1, 0, "better")
+    assert [opinions.pair_of(answer) for answer in project.answers] == [(1, 0)]
 
 
 def test_pairs_from_a_file_are_not_asked_again():
     project = project_of()
-    project.set_pairs("pairs.csv", b"better,worse\np,q\nq,r\nr,s\n")
+    opinions.set_pairs(project, "pairs.csv", b"better,worse\np,q\nq,r\nr,s\n")
     assert answers.Questionnaire(project).question(()) is None
 
 
@@ -78,8 +79,8 @@ def test_pairs_from_a_file_are_not_asked_again():
 def test_downloaded_answers_are_no_formulas_and_read_back_as_the_same_pairs(names, more):
     project = project_of(names, more)
     for answer in [(0, 1, "better"), (1, 2, "worse"), (0, 3, "skipped"), (2, 3, "equal")]:
-        project.answer(*answer)
+        opinions.answer(project, *answer)
     content = csv_bytes(answers.as_pairs_table(project.answers, project.names))
     assert not any(cell[0] in "=+-@" for row in csv.reader(io.StringIO(content.decode())) for cell in row)
-    project.set_pairs("answers.csv", content)
+    opinions.set_pairs(project, "answers.csv", content)
     assert evidence.listed_pairs(project.folder, project.inputs) == ([(0, 1), (2, 1)], [(2, 3)])

@@ -4,7 +4,7 @@ import pytest
 
 from hci_core import Hierarchy, InputError
 from hci_core.analysis.complexity import summed
-from hci_core.projects import comparing, store
+from hci_core.projects import comparing, opinions, store
 
 TABLE = pd.DataFrame(np.random.default_rng(0).random((40, 3)).round(2), columns=list("abc"))
 SCORES = TABLE.sum(axis=1)
@@ -21,12 +21,12 @@ def compared(project):
 def test_answers_and_ratings_can_be_compared_and_no_run_is_kept_twice():
     project = store.create("table.csv", TABLE.to_csv(index=False).encode(), hierarchy_text=TREE)
     for row in range(20):
-        project.answer(row, row + 20, "better" if SCORES[row] > SCORES[row + 20] else "worse")
+        opinions.answer(project, row, row + 20, "better" if SCORES[row] > SCORES[row + 20] else "worse")
     assert compared(project).held_out == "pairs"
     assert compared(project).splits == 2
     assert [(run.name, len(run.inputs.hierarchy.groups)) for run in project.runs] == [("Hierarchy", 2), ("Flat", 1)]
 
-    project.set_ratings(SCORES[:25].to_dict())
+    opinions.rate(project, SCORES[:25].to_dict())
     project.learn_from("ratings")
     assert compared(project).task == "regression"
     assert [run.name for run in comparing.default_pair(project)] == ["Hierarchy 2", "Flat 2"]

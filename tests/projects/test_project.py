@@ -7,7 +7,7 @@ import pytest
 
 from hci_core.errors import DataError, HierarchyError, InputError
 from hci_core.hierarchy import editing
-from hci_core.projects import archive, evidence, manifest, roles, runs, store
+from hci_core.projects import archive, evidence, manifest, opinions, roles, runs, store, table_changes
 from hci_core.projects.examples import examples
 from hci_core.projects.folder import MANIFEST, PARTS, SaveError
 from hci_core.tables import ReadOptions
@@ -25,12 +25,13 @@ def test_every_change_is_on_disk_at_once(trained):
     for change in (
         lambda: trained.rename("Mine"),
         lambda: trained.set_hierarchy("tree: ["),
-        lambda: trained.answer(0, 1, "equal"),
-        lambda: trained.set_ratings({3: "good"}, levels=["bad", "good"]),
-        lambda: trained.set_pairs("p.csv", b"better,worse\nitem 1,item 2\n"),
+        lambda: opinions.answer(trained, 0, 1, "equal"),
+        lambda: opinions.set_rating_classes(trained, ["bad", "good"]),
+        lambda: opinions.rate(trained, {3: "good"}),
+        lambda: opinions.set_pairs(trained, "p.csv", b"better,worse\nitem 1,item 2\n"),
         lambda: trained.rename_run(1, "First"),
         lambda: trained.attach("bootstrap", [1, 2], run=trained.shown),
-        lambda: trained.reread(ReadOptions(skip_rows=(4,))),
+        lambda: table_changes.reread(trained, ReadOptions(skip_rows=(4,))),
     ):
         before = trained.state
         change()
@@ -39,7 +40,7 @@ def test_every_change_is_on_disk_at_once(trained):
 
 @pytest.mark.parametrize("writes_that_succeed", [0, 1])
 def test_a_full_disk_leaves_the_last_good_state_and_no_litter(trained, monkeypatch, writes_that_succeed):
-    before, room = trained.state, iter(range(writes_that_succeed))
+    before, room = trained.state, iter(range(2 * writes_that_succeed))  # A file, then its folder.
 
     def fsync(_):
         if next(room, None) is None:
@@ -62,42 +63,45 @@ def test_a_faulty_draft_is_kept_beside_the_last_good_tree(project, text):
 def test_only_changes_of_meaning_put_a_run_out_of_date(trained):
     run = trained.shown
     trained.set_hierarchy("# A remark\n" + trained.draft)
-    trained.answer(0, 1, "better")  # The model learns from the target, not from answers.
+    opinions.answer(trained, 0, 1, "better")
+    trained.learn_from("target")
     assert trained.changes_since(run) == []
     trained.set_hierarchy(editing.drop_criterion(trained.draft, "cost"))
     assert trained.changes_since(run) == ["tree"]
-    trained.reread(ReadOptions(skip_rows=(2,)))
+    table_changes.reread(trained, ReadOptions(skip_rows=(2,)))
     trained.learn_from("stated")
     assert trained.changes_since(run) == ["data", "tree", "evidence"]
 
     then = runs.OpenRun(trained, run)
     assert (len(then.table), len(trained.table)) == (30, 29) and "cost" in then.node_scores
-    trained.restore_run(run.id)
+    table_changes.restore_run(trained, run.id)
     assert trained.changes_since(run) == []
 
 
 def test_answers_become_pairs_and_can_be_undone(project):
     for answer in [(0, 1, "better"), (2, 3, "worse"), (4, 5, "equal"), (6, 7, "skipped"), (8, 9, "better")]:
-        project.answer(*answer)
-    project.undo_answer()
-    project.set_pairs("p.csv", b"better,worse\nitem 11,item 10\n")
+        opinions.answer(project, *answer)
+    project.undo()
+    opinions.set_pairs(project, "p.csv", b"better,worse\nitem 11,item 10\n")
     found = project.study().evidence
     assert found.pairs.tolist() == [[11, 10], [0, 1], [3, 2]] and found.ties.tolist() == [[4, 5]]
 
 
 def test_answers_never_slide_onto_other_rows(project):
-    project.answer(0, 1, "better")
-    project.reread(ReadOptions(skip_rows=(2,)))
+    opinions.answer(project, 0, 1, "better")
+    table_changes.reread(project, ReadOptions(skip_rows=(2,)))
     assert project.answers == ()
-    project.reread(ReadOptions())
+    table_changes.reread(project, ReadOptions())
     assert len(project.answers) == 1
 
 
 def test_the_study_follows_the_evidence(project):
     assert project.study().task == "stated"
-    project.set_ratings({0: 1.0, 5: 7.5})
+    opinions.rate(project, {0: 1.0, 5: 7.5})
     assert project.study().task == "regression" and project.study().target[[0, 5]].tolist() == [1, 7.5]
-    project.set_ratings({0: "meh", 5: "ace"}, levels=["meh", "ace"])
+    opinions.clear_ratings(project)
+    opinions.set_rating_classes(project, ["meh", "ace"])
+    opinions.rate(project, {0: "meh", 5: "ace"})
     assert project.study().outcome.levels == ("meh", "ace")
     roles.choose_target(project, "worth")
     assert project.study().size == 30
@@ -111,18 +115,18 @@ def test_a_survey_is_unfolded_and_can_be_folded_again():
     )
     assert list(project.hierarchy.criteria) == ["price", "time"]
     assert evidence.comparisons(project.folder, project.inputs) == ([(0, 1), (3, 2), (4, 5)], [])
-    project.set_survey(None)
+    table_changes.set_survey(project, None)
     assert len(project.table) == 3 and project.draft_error is None
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda project: project.set_pairs("p.csv", b"better,worse\nitem 1,nobody\n"),
-        lambda project: project.reread(ReadOptions(types={"absent": "text"})),
-        lambda project: project.answer(0, 99, "better"),
-        lambda project: project.set_ratings({0: "ace"}, levels=["bad", "good"]),
-        lambda project: project.set_ratings({0: float("inf")}),
+        lambda project: opinions.set_pairs(project, "p.csv", b"better,worse\nitem 1,nobody\n"),
+        lambda project: table_changes.reread(project, ReadOptions(types={"absent": "text"})),
+        lambda project: opinions.answer(project, 0, 99, "better"),
+        lambda project: opinions.rate(project, {0: "ace"}),
+        lambda project: opinions.rate(project, {0: float("inf")}),
         lambda project: project.show(7),
     ],
 )
@@ -144,9 +148,9 @@ def test_deleting_runs_frees_their_parts_and_never_reuses_a_number(trained, add_
 
 
 def test_a_result_is_filed_under_the_inputs_it_came_from(project, add_run):
-    project.set_pairs("p.csv", b"better,worse\nitem 1,item 2\n")
+    opinions.set_pairs(project, "p.csv", b"better,worse\nitem 1,item 2\n")
     inputs, model = project.inputs, project.study().fit()
-    project.remove_pairs()
+    opinions.remove_pairs(project)
     project.attach("comparison", {}, inputs=inputs)
     run = runs.keep(project, model, inputs, {})
     assert project.changes_since(project.attachment("comparison")) == project.changes_since(run) == ["evidence"]
@@ -155,7 +159,7 @@ def test_a_result_is_filed_under_the_inputs_it_came_from(project, add_run):
 
 def test_simultaneous_changes_are_all_kept(project):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda row: store.open_project(project.id).answer(0, row, "better"), range(1, 21)))
+        list(pool.map(lambda row: opinions.answer(store.open_project(project.id), 0, row, "better"), range(1, 21)))
     assert sorted(answer.second for answer in project.answers) == list(range(1, 21))
 
 

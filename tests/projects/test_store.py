@@ -11,7 +11,7 @@ import pytest
 
 from hci_core.errors import FileFormatError, InputError
 from hci_core.hierarchy import Criterion, Hierarchy
-from hci_core.projects import archive, comparing, runs, store
+from hci_core.projects import archive, cell_changes, comparing, runs, store
 from hci_core.projects.folder import MANIFEST, PARTS
 from hci_core.tables import ReadOptions
 
@@ -42,7 +42,7 @@ def test_a_download_opens_elsewhere_with_identical_scores(trained, tmp_path, mon
     expected, packed = trained.study().fit().node_scores(trained.table), archive.pack(trained)
     monkeypatch.setenv(store.HOME_VARIABLE, str(tmp_path / "elsewhere"))
     copy = store.import_project(packed)
-    assert copy.id != trained.id and copy.state == trained.state
+    assert copy.id != trained.id and copy.state == replace(trained.state, undo=())
     pd.testing.assert_frame_equal(runs.OpenRun(copy, copy.shown).node_scores, expected, check_exact=True)
 
 
@@ -71,7 +71,8 @@ def test_settings_that_a_later_release_adds_put_no_stored_result_out_of_date(mon
     project = store.import_project(FROZEN.read_bytes())
     monkeypatch.setattr("hci_core.hierarchy.reading.Criterion", LaterCriterion)
     monkeypatch.setattr("hci_core.projects.inputs.parsed", Hierarchy.from_yaml)
-    later = replace(project.inputs, options=LaterOptions.from_dict(project.state.options.to_dict()))
+    table = replace(project.state.table, options=LaterOptions.from_dict(project.state.table.options.to_dict()))
+    later = replace(project.inputs, table=table)
     assert later.hierarchy.criteria["size"].smoothness == 1
     assert later.fingerprint == project.attachment("remark").fingerprint
 
@@ -81,9 +82,9 @@ def test_settings_that_a_later_release_adds_put_no_stored_result_out_of_date(mon
     [
         (lambda packed: packed[:-40], "damaged"),
         (lambda packed: b"a,b\n1,2\n", "not a Choquet Lens project"),
-        (lambda packed: with_manifest(packed, lambda values: values.update(version=2)), "newer"),
+        (lambda packed: with_manifest(packed, lambda values: values.update(version=3)), "newer"),
         (lambda packed: with_manifest(packed, lambda values: values.update(shown=9)), "numbered wrongly"),
-        (lambda packed: with_manifest(packed, lambda values: values["table"].update(part="../x")), "table.part"),
+        (lambda packed: with_manifest(packed, lambda values: values["table"].update(part="../x")), "table.file.part"),
         (
             lambda packed: rezipped(packed, lambda files: files.update({max(files.keys() - {MANIFEST}): b"1"})),
             "altered",
@@ -103,15 +104,23 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
         store.import_project(rezipped(FROZEN.read_bytes(), lambda files: files.update(padding=bytes(2**21))))
 
 
-def test_mutated_files_raise_only_our_own_errors():
+@pytest.mark.parametrize("version", [1, 2])
+def test_mutated_files_raise_only_our_own_errors(version):
     chance, packed = random.Random(0), FROZEN.read_bytes()
+    if version == 2:
+        project = store.import_project(packed)
+        cell_changes.add_column(project, "extra")
+        cell_changes.add_rows(project, [{"size": 3, "extra": 1}])
+        cell_changes.remove_rows(project, [7])
+        packed = archive.pack(project)
+    part = json.loads(zipfile.ZipFile(io.BytesIO(packed)).read(MANIFEST))["runs"][0]["parts"]["model"]
 
     def mutate(values):
         owner, key = values, chance.choice(list(values))
         while isinstance(owner[key], dict | list) and owner[key] and chance.random() < 0.85:
             owner = owner[key]
             key = chance.choice(list(owner) if isinstance(owner, dict) else range(len(owner)))
-        owner[key] = chance.choice([None, -1, 10**30, 1.5, "x", "", [], {}, True, [[]], values["table"]["part"]])
+        owner[key] = chance.choice([None, -1, 10**30, 1.5, "x", "", [], {}, True, [[]], part])
 
     for _ in range(100):
         flipped = bytearray(packed)
@@ -126,7 +135,7 @@ def test_a_damaged_project_on_disk_is_refused_and_left_untouched(project):
     path.write_bytes(cut := path.read_bytes()[:-20])
     with pytest.raises(FileFormatError, match="damaged"):
         store.open_project(project.id)
-    assert store.recent() == [] and path.read_bytes() == cut
+    assert "damaged" in store.list_projects()[0].fault and path.read_bytes() == cut
 
 
 def test_an_altered_part_is_noticed(trained):
@@ -137,9 +146,9 @@ def test_an_altered_part_is_noticed(trained):
 
 def test_projects_are_listed_reopened_and_deleted(project):
     other = store.create("other.csv", b"a,b\n1,2\n3,4\n")
-    assert {summary.name for summary in store.recent()} == {"items", "other"}
+    assert {summary.name for summary in store.list_projects()} == {"items", "other"}
     store.delete(other.id)
-    assert [summary.id for summary in store.recent()] == [project.id] and not other.folder.exists()
+    assert [summary.id for summary in store.list_projects()] == [project.id] and not other.folder.exists()
     assert store.open_project(project.id) is project
     for link in (other.id, "", f"../home/{project.id}"):
         with pytest.raises(InputError, match="no project at this link"):

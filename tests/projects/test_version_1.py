@@ -31,7 +31,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from hci_core.projects import archive, comparing, evidence, runs, store
+from hci_core.projects import archive, comparing, evidence, runs, store, table_changes
 from hci_core.tables import ReadOptions
 
 FOLDER = Path(__file__).with_name("version_1")
@@ -58,11 +58,11 @@ def saved_and_imported(project):
 
 
 def read_another_way(project, options):
-    project.reread(ReadOptions.from_dict(options))
+    table_changes.reread(project, ReadOptions.from_dict(options))
 
 
 def restore(project, position):
-    project.restore_run(project.runs[position].id)
+    table_changes.restore_run(project, project.runs[position].id)
 
 
 def rows_of(project):

@@ -19,6 +19,7 @@ from hci_core.hierarchy.editing.structure import (
     drop_criterion,
     make_group,
     move,
+    reinstate,
     rename,
     replace_tree,
 )
@@ -29,6 +30,7 @@ __all__ = [
     "drop_criterion",
     "make_group",
     "move",
+    "reinstate",
     "rename",
     "replace_tree",
     "set_criteria",

@@ -72,6 +72,36 @@ def add_criterion(text: str, name: str, *, group: str | None = None) -> str:
     return rewrite(old, _rearranged(old, children))
 
 
+def reinstate(text: str, name: str, earlier: Hierarchy) -> str:
+    """Put a criterion back as `earlier` had it: in its group and place, with its settings, weight and rules."""
+    old = Hierarchy.from_yaml(text)
+    _require_new(old, name)
+    children, node, home = _children(old), name, earlier.parent(name) or old.root
+    while home not in old.groups:  # Groups that went with it come back, unless their other children live elsewhere.
+        if earlier.leaves(home) == (name,) and home not in old.nodes:
+            children[home], node = [node], home
+        home = earlier.parent(home) or old.root
+    was = earlier.groups[earlier.parent(node) or earlier.root]
+    ahead = [child for child in was.children[: was.children.index(node)] if child in children[home]]
+    children[home].insert(children[home].index(ahead[-1]) + 1 if ahead else 0, node)
+    new = _rearranged(old, children, earlier.groups)
+    group = _with_statements(new.groups[home], was, node)
+    criteria = {key: earlier.criteria[name] if key == name else part for key, part in new.criteria.items()}
+    return rewrite(old, replace(new, groups=new.groups | {home: group}, criteria=criteria))
+
+
+def _with_statements(group: Group, was: Group, node: str) -> Group:
+    """With the rules that `was` had about `node`, and with its weight if its siblings' weights are still the same."""
+    rules: dict[str, Any] = {
+        kind: (*getattr(group, kind), *(rule for rule in getattr(was, kind) if node in (rule.first, rule.second)))
+        for kind in RULE_KINDS
+    }
+    weights = group.weights
+    if weights and was.weights and weights | {node: was.weights[node]} == was.weights:
+        weights = was.weights
+    return replace(group, weights=weights, **rules).with_children(group.children)
+
+
 def drop_criterion(text: str, name: str) -> str:
     """Take a criterion out of the tree, with its settings. A group left empty goes."""
     old = Hierarchy.from_yaml(text)

@@ -1,0 +1,38 @@
+"""Start a job for a project, with a note on disk for as long as it lasts."""
+
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from hci_core.projects import jobs
+from hci_core.projects.inputs import Inputs
+from hci_core.projects.project import Project
+from hci_core.projects.unfinished import JobNote
+
+
+def start(
+    project: Project,
+    kind: str,
+    work: Callable[..., Any],
+    *,
+    title: str,
+    inputs: Inputs,
+    save: Callable[[Any], Any],
+    settings: Mapping[str, Any] | None = None,
+) -> jobs.Job:
+    """As `jobs.start`. The files of `inputs` are kept for the result, and `title` names the job if it is lost."""
+    if (job := jobs.find(project.id, kind)) and job.active:
+        return job
+    note = JobNote(project.folder, title, inputs.parts)
+    try:
+        job = jobs.start(project.id, kind, work, save=save, settings=settings)
+    except BaseException:
+        note.close()
+        raise
+    threading.Thread(target=_close_after, args=(job, note), daemon=True).start()
+    return job
+
+
+def _close_after(job: jobs.Job, note: JobNote) -> None:
+    job.wait()
+    note.close()

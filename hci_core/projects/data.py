@@ -1,0 +1,216 @@
+"""From a stored table to its rows and columns. What is slow to work out is remembered."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import DataError, InputError
+from hci_core.estimators.checks import check_table
+from hci_core.hierarchy.editing import starter_text
+from hci_core.projects.folder import digest, read_part, to_json
+from hci_core.projects.inputs import parsed
+from hci_core.projects.stored_table import Resolved, StoredTable
+from hci_core.projects.table_edits import Upload
+from hci_core.tables import (
+    ChoiceLayout,
+    ColumnProfile,
+    Reading,
+    ReadOptions,
+    alternative_names,
+    find_choices,
+    profile,
+    read,
+    read_pairs,
+    unfold_choices,
+)
+from hci_core.tables.matching import NO_ROW, completed, match_rows
+from hci_core.tables.options import EDITION
+
+Pairs = list[tuple[Any, Any]]  # Positions of rows.
+MOST_LEVELS = 30  # A text column with more is taken for names or remarks, and starts outside the tree.
+_CACHED = 4  # Tables. More spares rereading when users switch between them, and costs their memory.
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A table as read and edited. It has one row an alternative, so a survey is unfolded into it and its `pairs`.
+
+    Tables with the same `sheet` come from the same cells, so the `numbers` of their rows mean the same rows.
+    """
+
+    reading: Reading
+    survey: ChoiceLayout | None
+    table: pd.DataFrame
+    pairs: Pairs
+    sheet: str
+    numbers: np.ndarray
+
+    def __post_init__(self) -> None:
+        """Each table remembers its own answers, so that they are freed with it."""
+        for method, size in (("names", 2), ("fault", 16), ("pairs_in", 2)):
+            object.__setattr__(self, method, lru_cache(maxsize=size)(getattr(self, method)))
+
+    @cached_property
+    def resolved(self) -> Resolved:
+        return Resolved.of(self.reading)
+
+    @property
+    def upload(self) -> Upload:
+        return Upload(self.reading.table, self.reading.row_numbers)
+
+    @cached_property
+    def columns(self) -> dict[str, ColumnProfile]:
+        return {column.name: column for column in profile(self.table)}
+
+    @cached_property
+    def possible_survey(self) -> ChoiceLayout | None:
+        return self.survey or find_choices(self.reading.table)
+
+    @cached_property
+    def usable(self) -> list[str]:
+        """The columns that can serve as criteria."""
+        filled = (column for column in self.columns.values() if column.distinct)
+        return [column.name for column in filled if column.kind != "text" or column.distinct <= MOST_LEVELS]
+
+    @cached_property
+    def starter_text(self) -> str:
+        """A flat hierarchy over the columns that can serve as criteria or, if the file weights some, over those."""
+        hints = self.reading.suggestions
+        name = self.survey.name_column(self.reading.table) if self.survey else hints.id
+        usable = [column for column in self.usable if column != name]
+        weighted = [column for column in usable if column in hints.weights]
+        criteria = list(self.survey.attributes) if self.survey else weighted if len(weighted) > 1 else usable
+        return starter_text(
+            criteria or list(self.columns),
+            id=name if criteria else None,
+            # A familiar scale gives the order of its levels, but not whether "high" is good.
+            directions=dict.fromkeys(hints.levels, "auto") | hints.directions,
+            levels=hints.levels,
+            units=hints.units,
+            weights=hints.weights,
+        )
+
+    def names(self, id_column: str | None) -> pd.Series:
+        return alternative_names(self.table, id_column if id_column in self.table.columns else None)
+
+    def fault(self, text: str) -> InputError | None:
+        """What is wrong with `text` as a hierarchy for this table, if anything."""
+        try:
+            check_table(parsed(text), self.table)
+        except InputError as error:
+            return error.with_traceback(None)
+        return None
+
+    def pairs_in(self, content: bytes, name: str, id_column: str | None) -> tuple[Pairs, Pairs]:
+        return read_pairs(read(content, name).table, self.table, id_column)
+
+    @cached_property
+    def _places(self) -> pd.Index:
+        return pd.Index(self.numbers)
+
+    def positions(self, numbers: Any) -> np.ndarray:
+        """Of the rows with these numbers; `NO_ROW` where the table has none."""
+        return self._places.get_indexer(pd.Index(numbers, dtype=int))
+
+    def matches_in(self, other: "Data", id_column: str | None) -> np.ndarray:
+        """For each row, its position in another table, or `NO_ROW`."""
+        if other.sheet == self.sheet:
+            return other.positions(self.numbers)
+        if self.survey or other.survey:  # The names of a survey's options only count them.
+            if not (self.survey and other.survey):
+                return np.full(len(self.table), NO_ROW)
+            return match_rows(self.table.iloc[:, 1:], other.table.iloc[:, 1:], None)
+        found = np.where(self.numbers < 0, other.positions(self.numbers), NO_ROW)  # An added row keeps its number.
+        found = completed(found, match_rows(self.table, other.table, id_column))
+        if (found == NO_ROW).any() and (self.table is not self.reading.table or other.table is not other.reading.table):
+            as_uploaded = self.upload.counterparts(other.upload, id_column)  # A name may have been corrected.
+            found = completed(found, other.positions([as_uploaded.get(number, 0) for number in self.numbers.tolist()]))
+        return found
+
+
+@dataclass(frozen=True)
+class _Request:
+    """A key for the caches. A part's name is the hash of its bytes, so where they come from does not matter."""
+
+    key: bytes
+    table: StoredTable = field(compare=False)
+    content: Callable[[], bytes] = field(compare=False)
+
+    @classmethod
+    def of(cls, table: StoredTable, content: Callable[[], bytes]) -> "_Request":
+        return cls(to_json(replace(table, resolved=None)), table, content)
+
+
+def load(folder: Path, table: StoredTable) -> Data:
+    return load_from(partial(read_part, folder, table.file.part), table)
+
+
+def load_from(content: Callable[[], bytes], table: StoredTable) -> Data:
+    """`content` gives the file's bytes, if they are needed."""
+    if table.resolved is None:
+        return _data(_Request.of(table, content))
+    with suppress(DataError):
+        if (data := _data(_Request.of(table, content))).resolved == table.resolved:
+            return data
+    return _data(_Request.of(replace(table, options=_held_to(table.resolved, table, content)), content))
+
+
+def _held_to(resolved: Resolved, table: StoredTable, content: Callable[[], bytes]) -> ReadOptions:
+    """Options that make a reader which now guesses otherwise find the rows that it found before."""
+    options = resolved.layout(table.options)
+    reading = _reading(_Request.of(StoredTable(table.file, options), content))
+    found, left_out = reading.row_numbers, np.array(list(reading.left_out), dtype=int)
+    skip, keep = found[~resolved.holds(found)], left_out[resolved.holds(left_out)]
+    return replace(
+        options, skip_rows=(*options.skip_rows, *skip.tolist()), keep_rows=(*options.keep_rows, *keep.tolist())
+    )
+
+
+@lru_cache(maxsize=_CACHED)
+def _reading(request: _Request) -> Reading:
+    return read(request.content(), request.table.file.name, request.table.options)
+
+
+@lru_cache(maxsize=_CACHED)
+def _data(request: _Request) -> Data:
+    stored = request.table
+    reading = _reading(_Request.of(StoredTable(stored.file, stored.options), request.content))
+    sheet = digest(to_json([stored.file.part, reading.options.sheet, bool(reading.options.transpose), stored.survey]))
+    if stored.survey is None:
+        table, numbers = stored.edits.apply(reading.table, reading.row_numbers)
+        return Data(reading, None, table, [], sheet[:16], numbers)
+    layout = ChoiceLayout(**stored.survey)
+    needed = [column for columns in layout.attributes.values() for column in columns]
+    if not set(needed) <= set(reading.table.columns) or len(needed) != len(layout.attributes) * len(layout.options):
+        raise DataError("Read this way, the table lacks the survey's columns. Turn off the survey layout first.")
+    table, pairs = unfold_choices(reading.table, layout)
+    return Data(reading, layout, table, list(pairs), sheet[:16], _option_numbers(reading, layout))
+
+
+def _option_numbers(reading: Reading, layout: ChoiceLayout) -> np.ndarray:
+    """A number for each option that a survey offered, made of its row's and its own."""
+    filled = [reading.table[columns].notna().to_numpy() for columns in layout.attributes.values()]
+    rows, options = np.nonzero(np.any(filled, axis=0))
+    return reading.row_numbers[rows] * len(layout.options) + options
+
+
+def with_survey_guessed(folder: Path, table: StoredTable) -> StoredTable:
+    """With the layout of a table that has one choice a row, if it is one and unfolds."""
+    if layout := load(folder, table).possible_survey:
+        with suppress(DataError):
+            unfolded = replace(table, survey=asdict(layout))
+            load(folder, unfolded)
+            return unfolded
+    return table
+
+
+def resolved(folder: Path, table: StoredTable) -> StoredTable:
+    """With the reader's edition and findings written down, so that no later reader changes the table."""
+    table = replace(table, options=replace(table.options, edition=table.options.edition or EDITION))
+    return replace(table, resolved=load(folder, table).resolved)

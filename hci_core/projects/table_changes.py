@@ -1,0 +1,184 @@
+"""Give a project another table: the same file read another way, a new file, or an earlier run's."""
+
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import InputError
+from hci_core.hierarchy import differences as tree_differences
+from hci_core.hierarchy import editing
+from hci_core.hierarchy.writing import settings_of
+from hci_core.present.style import count
+from hci_core.projects import evidence, identities, opinions, table_edits, version_1
+from hci_core.projects.data import Data, load, load_from, resolved
+from hci_core.projects.folder import digest, write_part
+from hci_core.projects.inputs import parsed
+from hci_core.projects.project import Project
+from hci_core.projects.stored_table import File, StoredTable
+from hci_core.projects.table_edits import TableEdits
+from hci_core.tables import ChoiceLayout, Note, ReadOptions, find_column
+from hci_core.tables.carrying import read_like
+from hci_core.tables.matching import NO_ROW, Differences, completed, differences, match_rows
+from hci_core.tables.options import EDITION
+from hci_core.tables.text import listed
+
+
+def reread(project: Project, options: ReadOptions, *, label: str = "Change how the file is read") -> None:
+    """Read the same file in another way. A way that fails is refused."""
+    with project.change(label):
+        project.rely_on("table")
+        table = project.state.table
+        options = replace(options, edition=options.edition or table.options.edition)
+        _read_again(project, replace(table, options=options, resolved=None))
+
+
+def set_survey(project: Project, layout: ChoiceLayout | None) -> None:
+    """Read each row as a choice between alternatives, or with None as an alternative again."""
+    with project.change("Read the rows as choices" if layout else "Read the rows as alternatives"):
+        _read_again(project, replace(project.state.table, survey=asdict(layout) if layout else None))
+
+
+def _read_again(project: Project, table: StoredTable) -> None:
+    table = resolved(project.folder, table)
+    unedited = load(project.folder, replace(table, edits=TableEdits()))
+    if unedited.sheet != project.data.sheet:
+        table = replace(table, edits=_carried_edits(project, unedited))
+        project.note(*_edit_notes(project.state.table.edits, table.edits))
+    revise(project, table)
+
+
+def revise(project: Project, table: StoredTable) -> None:
+    """Take another version of the same file, inside a change. The tree takes in columns that have become usable."""
+    before, was_untouched = project.data, project.draft == project.data.starter_text
+    _use(project, table)
+    if was_untouched:
+        project.update(draft=project.data.starter_text, hierarchy_text=project.data.starter_text)
+    elif before.sheet == project.data.sheet:
+        _take_in(project, [column for column in project.data.usable if column not in before.usable])
+
+
+def _take_in(project: Project, columns: list[str]) -> None:
+    """They join a flat tree. In one that the user has arranged, or whose weights are stated, they are offered."""
+    tree, starter = project.hierarchy, parsed(project.data.starter_text)
+    used = {find_column(project.table, name) for name in (*tree.nodes, tree.id, tree.target.column, tree.split_by)}
+    columns = [column for column in columns if column not in used and column != starter.id]
+    if not columns:
+        return
+    names, text = listed([f"“{column}”" for column in columns]), project.draft
+    if len(tree.groups) == 1 and not tree.groups[tree.root].weights and project.draft_error is None:
+        try:
+            for column in columns:
+                settings = settings_of(starter.criteria[column]) if column in starter.criteria else {}
+                text = editing.set_criterion(editing.add_criterion(text, column), column, **settings)
+        except InputError:  # The tree is full, or a group has that name.
+            text = project.draft
+    if text != project.draft and project.data.fault(text) is None:
+        project.update(draft=text, hierarchy_text=text)
+        project.note(f"{names} joined the tree.")
+    else:
+        project.note(f"{names} can now serve as a criterion, but is not in the tree. Add it on the Hierarchy page.")
+
+
+def _use(project: Project, table: StoredTable) -> None:
+    """Answers and ratings follow their rows into this table, and the step says which could not."""
+    old, new, before = project.data, load(project.folder, table), _evidence_counts(project)
+    rows = identities.followed(project.state.identities, old, new, project.hierarchy.id)
+    project.update(table=table, identities=rows)
+    if (state := version_1.with_own_opinions(project.state, old, new)) is not project.state:
+        project.update(**vars(state))
+        project.note("This reading has answers and ratings of its own. The others return with the earlier reading.")
+        before = _evidence_counts(project)
+    if project.draft != project.state.hierarchy_text and project.draft_error is None:
+        project.update(hierarchy_text=project.draft)
+    for noun, now in _evidence_counts(project).items():
+        if (change := now - before[noun]) < 0:
+            project.note(f"{count(-change, noun)} set aside, until the table has those alternatives again.")
+        elif change:
+            project.note(f"{count(change, noun)} back in use, with the alternatives concerned.")
+
+
+def _evidence_counts(project: Project) -> dict[str, int]:
+    inputs = project.inputs
+    return {
+        "answer": len(opinions.given(inputs.opinions.answers)),
+        "rating": len(inputs.opinions.ratings),
+        "listed pair": sum(map(len, evidence.listed_pairs(project.folder, inputs))),
+    }
+
+
+def restore_run(project: Project, run_id: int) -> None:
+    """Show a run, and go back to its table and its tree. Answers and ratings follow their rows."""
+    with project.change(f"Restore “{project.run(run_id).name}”"):
+        then, now = project.run(run_id).inputs, project.state
+        if then.table.identity != now.table.identity:
+            if then.table.file.part != now.table.file.part:
+                project.note(f"The table is “{then.table.file.name}” again, in place of “{now.table.file.name}”.")
+            project.note(*_edit_notes(now.table.edits, then.table.edits))
+            _use(project, resolved(project.folder, then.table))
+        if now.draft != then.hierarchy_text:
+            project.note(
+                "Its hierarchy file replaces yours.", *tree_differences.dropped(project.hierarchy, then.hierarchy)
+            )
+        project.update(shown=run_id, source=then.source, draft=then.hierarchy_text, hierarchy_text=then.hierarchy_text)
+
+
+@dataclass(frozen=True, eq=False)
+class Replacement:
+    """A new file as the project would read it, and what it would change. Nothing has been saved."""
+
+    content: bytes
+    table: StoredTable
+    old: Data
+    new: Data
+    differences: Differences
+    notes: list[Note]  # What was carried over from the present reading, and what became of the edits.
+    fault: InputError | None  # Why the hierarchy would not fit the new table, if it would not.
+
+
+def propose_replacement(project: Project, name: str, content: bytes, options: ReadOptions | None = None) -> Replacement:
+    """The file is read as the present one was, unless `options` say how. Start those from `table.options`."""
+    with project.unchanging():
+        present, old, tree = project.state.table, project.data, project.hierarchy
+        notes: list[Note] = []
+        if options is None:
+            carried = read_like(content, name, old.reading, present.options)
+            options, notes = carried.options, carried.notes
+        options = replace(options, edition=options.edition or EDITION)
+        table = StoredTable(File(name, digest(content)), options, present.survey)
+        unedited = load_from(lambda: content, table)
+        edits = present.edits if unedited.sheet == old.sheet else _carried_edits(project, unedited)
+        table = replace(table, edits=edits, resolved=unedited.resolved)
+        notes += [Note(text, warning=True) for text in _edit_notes(present.edits, edits)]
+        new = load_from(lambda: content, table)
+        found = differences(old.table, new.table, old.matches_in(new, tree.id))
+        return Replacement(content, table, old, new, found, notes, new.fault(project.state.hierarchy_text))
+
+
+def replace_table(project: Project, replacement: Replacement) -> None:
+    """All else stays: the tree, the target, answers, ratings and runs. Each run keeps the table that it had."""
+    with project.change(f"Replace the table with “{replacement.table.file.name}”"):
+        project.rely_on("table")
+        write_part(project.folder, replacement.content)
+        project.note(*_edit_notes(project.state.table.edits, replacement.table.edits))
+        _use(project, replacement.table)
+
+
+def _carried_edits(project: Project, new: Data) -> TableEdits:
+    """The project's edits for another sheet, which `new` holds unedited."""
+    stored, edited, id_column = project.state.table, project.data, project.hierarchy.id
+    if not stored.edits or new.survey:
+        return TableEdits()
+    old, found = edited.upload, pd.Series(edited.matches_in(new, id_column), edited.numbers)
+    removed = match_rows(old.table, new.table, id_column)  # The edited table lacks these rows.
+    removed[np.isin(removed, found)] = NO_ROW
+    matches = completed(found.reindex(old.numbers, fill_value=NO_ROW).to_numpy(), removed)
+    arrived = {row: int(new.numbers[found[row]]) for row in stored.edits.added_rows if found[row] != NO_ROW}
+    return table_edits.carried(stored.edits, old, new.upload, matches, arrived)
+
+
+def _edit_notes(before: TableEdits, after: TableEdits) -> list[str]:
+    lost = sum(
+        max(len(old) - len(new), 0) for old, new in zip(vars(before).values(), vars(after).values(), strict=True)
+    )
+    return [f"{count(lost, 'edit')} to the table dropped: the other table's own values are used."] if lost else []

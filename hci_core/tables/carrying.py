@@ -1,0 +1,135 @@
+"""Read a new file as an earlier one was read: the same sheet, types and marks, and the same rows left out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from hci_core.errors import DataError
+from hci_core.tables.matching import shared_columns
+from hci_core.tables.notes import Note
+from hci_core.tables.numbers import is_number
+from hci_core.tables.options import ROW_OPTIONS, ReadOptions
+from hci_core.tables.reading import Reading, read
+from hci_core.tables.text import cell_text, find_column, listed, quoted, text_key
+from hci_core.tables.workbooks import is_workbook
+
+_OF_THE_FILE = (
+    "encoding",
+    "separator",
+    "decimal",
+    "day_first",
+    "transpose",
+)  # Another export may well differ in these.
+
+
+@dataclass(frozen=True)
+class CarriedReading:
+    """`options` give `reading`, and are what to start from when overriding. `notes` say what was carried over."""
+
+    options: ReadOptions
+    reading: Reading
+    notes: list[Note]
+
+
+def read_like(content: bytes, name: str, earlier: Reading, given: ReadOptions) -> CarriedReading:
+    """`earlier` is the reading of the earlier file, and `given` the options that were set for it.
+
+    A row number means nothing in another file, so each row that `given` names is looked for by what it holds.
+    """
+    first, options = _first_reading(content, name, earlier, given)
+    notes = _sheet_notes(earlier, first)
+    rows: dict[str, Any] = {option: getattr(given, option) for option in ROW_OPTIONS}
+    sheets = [_Signatures(side.cells) for side in (earlier, first) if any(rows.values())]
+    for option in filter(rows.get, ROW_OPTIONS):
+        rows[option], lost = _followed(rows[option], *sheets)
+        if lost:
+            said = f"Row {listed(lost)} of the earlier file had its role set by you, but is not in this one."
+            notes.append(Note(f"{said} Check which rows were read.", True, option))
+    placed = replace(options, **rows)
+    reading = first if placed == options else read(content, name, placed)
+    types = {column: kind for column, kind in given.types.items() if find_column(reading.table, column) is not None}
+    if rows["skip_rows"]:
+        notes.append(Note(f"Row {listed(rows['skip_rows'])} is left out, as it was before.", option="skip_rows"))
+    if types:
+        placed = replace(placed, types=types)
+        reading = read(content, name, placed)
+    return CarriedReading(placed, reading, notes)
+
+
+def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptions) -> tuple[Reading, ReadOptions]:
+    """Of the ways to start, the first that finds all the earlier columns, or else the one that finds most."""
+    best: tuple[int, Reading, ReadOptions] | None = None
+    refusal = None
+    for options in _ways(content, earlier, given):
+        try:
+            reading = read(content, name, options)
+        except DataError as error:
+            refusal = error
+            continue
+        found = len(shared_columns(earlier.table, reading.table))
+        if best is None or found > best[0]:
+            best = found, reading, options
+        if found == earlier.table.shape[1] or options.sheet:  # The earlier sheet is never traded for another.
+            break
+    if best is None:
+        raise refusal or DataError(f"{name}: the file cannot be read. Check that it is a table.")
+    return best[1:]
+
+
+def _ways(content: bytes, earlier: Reading, given: ReadOptions) -> Iterator[ReadOptions]:
+    unplaced: dict[str, Any] = dict.fromkeys(ROW_OPTIONS)
+    formats = dict(earlier.table.attrs["formats"])
+    numbered = replace(given, edition=None, types={}, formats=formats)
+    guessed: dict[str, Any] = dict.fromkeys((*ROW_OPTIONS, *_OF_THE_FILE))
+    ways = [replace(numbered, **unplaced), numbered, replace(numbered, **guessed)]
+    seen: list[ReadOptions] = []
+    for sheet in (earlier.options.sheet if is_workbook(content) else None, None):
+        for options in (replace(way, sheet=sheet) for way in ways):
+            if options not in seen:
+                seen.append(options)
+                yield options
+
+
+def _sheet_notes(earlier: Reading, reading: Reading) -> list[Note]:
+    before, now = earlier.options.sheet, reading.options.sheet
+    if before is None or now is None or len(reading.sheets) < 2:
+        return []
+    if text_key(before) == text_key(now):
+        return [Note(f"The sheet {quoted(now)} was read, as before.", option="sheet")]
+    return [Note(f"This file has no table on a sheet {quoted(before)}, so {quoted(now)} was read.", True, "sheet")]
+
+
+def _followed(value: Any, old: "_Signatures", new: "_Signatures") -> tuple[Any, list[int]]:
+    """An option's row or rows as numbers of the new sheet, and the numbers of those that it lacks."""
+    numbers = value if isinstance(value, tuple) else (value,)
+    found = {number: old.counterpart(number, new) for number in numbers if old.contents.get(number)}
+    kept = tuple(number for number in found.values() if number is not None)
+    lost = [number for number, other in found.items() if other is None]
+    return kept if isinstance(value, tuple) else next(iter(kept), None), lost
+
+
+class _Signatures:
+    """What each row of a sheet is known by: all its cells or, failing that, the first of them that is a word."""
+
+    def __init__(self, cells: pd.DataFrame) -> None:
+        rows = ([text for text in map(cell_text, row) if text] for row in cells.to_numpy(object))
+        self.contents = dict(zip(cells.index.tolist(), map(tuple, rows), strict=True))
+        self.by_content: dict[tuple[str, ...], list[int]] = {}
+        self.by_label: dict[str, list[int]] = {}
+        for number, content in self.contents.items():
+            self.by_content.setdefault(content, []).append(number)
+            self.by_label.setdefault(_label(content), []).append(number)
+
+    def counterpart(self, number: int, other: "_Signatures") -> int | None:
+        content = self.contents[number]
+        own, theirs = self.by_content[content], other.by_content.get(content, [])
+        if len(own) == len(theirs):
+            return theirs[own.index(number)]
+        own, theirs = self.by_label[_label(content)], other.by_label.get(_label(content), [])
+        return theirs[0] if _label(content) and len(own) == len(theirs) == 1 else None
+
+
+def _label(content: tuple[str, ...]) -> str:
+    return next((text_key(text) for text in content if not is_number(text)), "")

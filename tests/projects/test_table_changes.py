@@ -1,0 +1,236 @@
+"""Replacing, rereading and editing a project's table."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hci_core.errors import DataError
+from hci_core.hierarchy import editing
+from hci_core.projects import archive, cell_changes, data, evidence, opinions, roles, runs, store, table_changes
+from hci_core.projects.folder import read_part
+from hci_core.projects.project import Project
+from hci_core.tables import ReadOptions, read
+
+BIDS = b"Name,Price,Days\nAlpha,10,5\nBravo,20,4\nCharlie,30,3\nDelta,40,9\nEcho,50,1\nFoxtrot,60,7\n"
+
+
+@pytest.fixture
+def bids():
+    return store.create("bids.csv", BIDS)
+
+
+def replaced(project, content, name="next.csv"):
+    table_changes.replace_table(project, found := table_changes.propose_replacement(project, name, content))
+    return found
+
+
+def ratings(project):
+    return {project.names[row]: rating for row, rating in project.opinions.ratings}
+
+
+def records(project):
+    return project.table.astype(object).where(project.table.notna(), None).to_numpy().tolist()
+
+
+def workbook(**sheets):
+    content = io.BytesIO()
+    with pd.ExcelWriter(content, engine="xlsxwriter") as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False)
+    return content.getvalue()
+
+
+def test_ratings_stay_with_their_rows_when_another_row_is_left_out_instead(bids):
+    table_changes.reread(bids, ReadOptions(skip_rows=(7,)))
+    opinions.rate(bids, {0: 1, 2: 3, 4: 5})
+    table_changes.reread(bids, ReadOptions(skip_rows=(2,)))
+    assert ratings(bids) == {"Charlie": 3, "Echo": 5} and opinions.set_aside(bids) == (0, 1)
+    assert "1 rating set aside" in bids.state.undo[-1].notes[0]
+    table_changes.reread(bids, ReadOptions())
+    assert ratings(bids) == {"Alpha": 1, "Charlie": 3, "Echo": 5}
+
+
+def test_a_replacement_is_shown_before_anything_is_saved(bids):
+    before = bids.state
+    content = b"Name,Price,Stars\nGolf,5,1\nEcho,55,2\nbravo ,20,3\nAlpha,10,4\n"
+    found = table_changes.propose_replacement(bids, "next.csv", content)
+    changes = found.differences
+    assert found.new.table["Name"][changes.added].tolist() == ["Golf"]
+    assert bids.names[changes.removed].tolist() == ["Charlie", "Delta", "Foxtrot"]
+    assert changes.changed.to_dict("index") == {1: {"Name": True, "Price": False}, 4: {"Name": False, "Price": True}}
+    assert (changes.missing_columns, changes.new_columns) == (["Days"], ["Stars"])
+    assert "Days" in str(found.fault) and bids.state == before
+
+
+def test_old_runs_keep_their_table_and_restore_brings_it_back(trained):
+    opinions.rate(trained, {3: 1.0, 29: 2.0})
+    trained.learn_from("target")
+    old, text = trained.table, trained.draft
+    scores = runs.OpenRun(trained, trained.shown).node_scores
+    replaced(trained, old.iloc[-2::-1].to_csv(index=False).encode())
+    assert (
+        trained.draft == text and ratings(trained) == {"item 3": 1} and trained.changes_since(trained.shown) == ["data"]
+    )
+    copy = store.import_project(archive.pack(trained))
+    pd.testing.assert_frame_equal(runs.OpenRun(copy, copy.shown).node_scores, scores)
+    table_changes.restore_run(copy, 1)
+    pd.testing.assert_frame_equal(copy.table, old)
+    assert ratings(copy) == {"item 3": 1, "item 29": 2} and copy.changes_since(copy.shown) == []
+
+
+def test_a_row_that_was_left_out_is_left_out_of_the_next_file_by_its_name(bids):
+    table_changes.reread(bids, ReadOptions(skip_rows=(3,), types={"Days": "text"}))
+    replaced(bids, b"Name,Price,Days\nZulu,1,1\nAlpha,10,5\nCharlie,30,3\nBravo,25,4\n")
+    assert records(bids) == [["Zulu", 1, "1"], ["Alpha", 10, "5"], ["Charlie", 30, "3"]]
+    found = table_changes.propose_replacement(bids, "last.csv", b"Name,Price\nA,1\nB,2\nC,3\nD,4\nE,6\n")
+    assert len(found.new.table) == 5 and any(note.warning and "Row 5" in note.text for note in found.notes)
+
+
+def test_the_next_workbook_is_read_on_the_chosen_sheet_or_says_that_it_was_not():
+    table = read(BIDS, "").table
+    project = store.create("a.xlsx", workbook(Old=table[:3], Current=table[:4]), options=ReadOptions(sheet="Current"))
+    assert "as before" in replaced(project, workbook(Old=table[:3], Current=table), "b.xlsx").notes[0].text
+    assert len(project.table) == 6
+    note = replaced(project, workbook(Old=table[:3], Newer=table), "c.xlsx").notes[0]
+    assert note.warning and '"Current"' in note.text
+    replaced(project, BIDS.replace(b",", b";"))
+    assert len(project.table) == 6
+
+
+def test_rows_without_names_are_followed_by_their_cells_and_never_by_a_place_that_has_moved():
+    rows = [f"{n},{n * n},{7 * n % 11}" for n in range(1, 9)]
+    project = store.create("t.csv", "\n".join(["a,b,c", *rows]).encode(), hierarchy_text="tree: {All: [a, b, c]}")
+    opinions.rate(project, {1: 10, 4: 40})
+    replaced(project, "\n".join(["a,b,c", rows[0], "2,400,3", *rows[2:], "20,1,1"]).encode())
+    assert project.opinions.ratings == ((1, 10), (4, 40))  # A corrected cell, and nothing moved.
+    replaced(project, "\n".join(["a,b,c", "2,400,9", "2,400,8", *rows[:1], *rows[2:]]).encode())
+    assert project.opinions.ratings == ((5, 40),) and project.table["a"][5] == 5
+
+
+def test_rows_that_share_a_name_never_trade_answers():
+    tree = "tree: {All: [a, b]}\nid: n"
+    project = store.create("t.csv", b"n,a,b\nFiat,1,2\nFiat,3,4\nSaab,5,6\n", hierarchy_text=tree)
+    opinions.rate(project, {0: 1, 1: 2})
+    table_changes.reread(project, ReadOptions(skip_rows=(2,)))
+    assert project.opinions.ratings == ((0, 2),)
+    table_changes.reread(project, ReadOptions())
+    replaced(project, b"n,a,b\nFiat,3,4\nFiat,9,9\nSaab,5,6\n")
+    assert project.opinions.ratings == ((0, 2),)
+
+
+def test_a_file_of_pairs_follows_its_rows(bids):
+    opinions.set_pairs(bids, "p.csv", b"better,worse\nAlpha,Bravo\nEcho,Charlie\n")
+    cell_changes.set_cells(bids, {(4, "Name"): "Echo Ltd"})
+    assert evidence.listed_pairs(bids.folder, bids.inputs) == ([(0, 1), (4, 2)], [])
+    replaced(bids, b"Name,Price,Days\nCharlie,1,2\nAlpha,2,2\nEcho,3,1\n")
+    assert evidence.listed_pairs(bids.folder, bids.inputs) == ([(2, 0)], [])
+    assert "1 listed pair set aside" in bids.state.undo[-1].notes[-1]
+
+
+def test_answers_about_a_surveys_options_stay_with_them():
+    content = b"who,price1,time1,price2,time2,choice\n1,5,30,8,20,1\n1,9,10,4,40,2\n2,3,9,6,7,1\n"
+    project = store.create("s.csv", content)
+    opinions.rate(project, {3: 1})
+    table_changes.reread(project, ReadOptions(skip_rows=(2,)))
+    assert [project.table["price"][row] for row, _ in project.opinions.ratings] == [4]
+    replaced(project, content + b"3,1,1,2,2,1\n")
+    assert [project.table["price"][row] for row, _ in project.opinions.ratings] == [4]
+
+
+def test_a_reader_that_guesses_otherwise_is_held_to_the_stored_rows(monkeypatch):
+    project = store.create("t.csv", b"A title\n" + BIDS + b"Total,210,29\n")
+    before = project.table
+
+    def later_reader(content, name, options):
+        """Takes the last row for an alternative and the first for none, unless it is told otherwise."""
+        is_told = 3 in options.keep_rows or 9 in options.skip_rows
+        reading = read(content, name, options if is_told else replace(options, keep_rows=(9,), skip_rows=(3,)))
+        return reading if is_told else replace(reading, left_out={1: "a title", 3: "odd"})
+
+    monkeypatch.setattr(data, "read", later_reader)
+    data._reading.cache_clear(), data._data.cache_clear()
+    pd.testing.assert_frame_equal(Project(project.folder).table, before)
+    data._reading.cache_clear(), data._data.cache_clear()
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_a_column_that_becomes_numbers_joins_a_flat_tree_and_is_offered_to_another(grouped):
+    rows = [f"S{n},{'on request' if n % 5 == 0 else 100 + n},{n % 7},{n % 4},{n % 9}" for n in range(45)]
+    project = store.create("t.csv", "\n".join(["Name,Price,Days,Stars,Rating", *rows]).encode())
+    roles.choose_target(project, "Rating")
+    assert "Price" not in project.hierarchy.criteria
+    if grouped:
+        project.set_hierarchy(editing.make_group(project.draft, "Service", ["Days"]))
+    table_changes.reread(project, ReadOptions(types={"Price": "number"}))
+    assert ("Price" in project.hierarchy.criteria) != grouped
+    assert ("Add it on the Hierarchy page" if grouped else "joined the tree") in project.state.undo[-1].notes[0]
+
+
+def test_edits_lie_over_the_file_and_are_marked(bids):
+    cell_changes.set_cells(bids, {(1, "Price"): 19.5, (2, "Days"): None, (0, "Price"): 10})
+    cell_changes.add_column(bids, "Due", "date")
+    cell_changes.add_rows(bids, [{"Name": "=Golf", "Price": "7", "Due": pd.Timestamp("2025-03-01")}])
+    cell_changes.remove_rows(bids, [3, 4, 5])
+    again = store.import_project(archive.pack(bids))
+    assert records(again) == [
+        ["Alpha", 10, 5, None],
+        ["Bravo", 19.5, 4, None],
+        ["Charlie", 30, None, None],
+        ["=Golf", 7, None, pd.Timestamp("2025-03-01")],
+    ]
+    marks = cell_changes.edited_cells(again).to_numpy().astype(int).tolist()
+    assert marks == [[0, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 1, 1]]
+    assert read_part(again.folder, again.state.table.file.part) == BIDS
+    cell_changes.set_cells(again, {(1, "Price"): 20.0})
+    cell_changes.bring_back_rows(again)
+    assert len(again.table) == 7 and not cell_changes.edited_cells(again).loc[1, "Price"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda p: cell_changes.set_cells(p, {(0, "Price"): "dear"}), "a number"),
+        (lambda p: cell_changes.set_cells(p, {(0, "Price"): np.inf}), "a number"),
+        (lambda p: cell_changes.set_cells(p, {(9, "Price"): 1}), "no such row"),
+        (lambda p: cell_changes.add_rows(p, [{"Cost": 1}]), "no column"),
+        (lambda p: cell_changes.add_column(p, " price"), "already has"),
+        (lambda p: cell_changes.remove_column(p, "Price"), "comes from the file"),
+        (lambda p: cell_changes.remove_rows(p, range(6)), "at least one"),
+    ],
+)
+def test_a_bad_edit_is_refused_and_changes_nothing(bids, change, message):
+    before = bids.state
+    with pytest.raises(DataError, match=message):
+        change(bids)
+    assert bids.state == before
+
+
+def test_edits_are_carried_to_the_next_file_unless_it_has_something_newer_to_say(bids):
+    cell_changes.set_cells(bids, {(0, "Price"): 11, (1, "Price"): 21})
+    cell_changes.add_column(bids, "Mark")
+    cell_changes.add_rows(bids, [{"Name": "Golf", "Price": 1, "Mark": 8}, {"Name": "Hotel", "Price": 2}])
+    cell_changes.set_cells(bids, {(0, "Mark"): 9})
+    opinions.rate(bids, {6: 1, 7: 2})
+    cell_changes.remove_rows(bids, [2])
+    replaced(bids, b"Name,Price,Days\nGolf,70,2\nCharlie,30,3\nBravo,22,4\nAlpha,10,5\n")
+    assert records(bids) == [["Golf", 70, 2, 8], ["Bravo", 22, 4, None], ["Alpha", 11, 5, 9], ["Hotel", 2, None, None]]
+    assert ratings(bids) == {"Golf": 1, "Hotel": 2} and "dropped" in bids.state.undo[-1].notes[0]
+
+
+def test_a_new_row_never_inherits_the_answers_of_a_removed_one(bids):
+    cell_changes.add_rows(bids, [{"Name": "Golf", "Price": 1}])
+    opinions.rate(bids, {6: 1})
+    cell_changes.remove_rows(bids, [6])
+    cell_changes.add_rows(bids, [{"Name": "Hotel", "Price": 1}])
+    assert ratings(bids) == {}
+
+
+def test_an_empty_grid_becomes_a_model_once_it_is_filled_in():
+    project = store.create_blank("Flats", ["Total", "12, High St", "007"], [("Rent", "number"), ("Lift", "text")])
+    assert project.names.tolist() == ["Total", "12, High St", "007"] and "empty" in str(project.draft_error)
+    cell_changes.set_cells(project, {(row, "Rent"): 900 + row for row in range(3)})
+    cell_changes.set_cells(project, {(0, "Lift"): "yes", (1, "Lift"): "no"})
+    assert project.draft_error is None and list(project.hierarchy.criteria) == ["Rent", "Lift"]
