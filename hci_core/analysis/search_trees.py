@@ -67,7 +67,7 @@ def to_hierarchy(tree: Tree, original: Hierarchy) -> Hierarchy:
     criteria = list(original.criteria)
     names = {frozenset([place]): name for place, name in enumerate(criteria)}
     known = {frozenset(map(criteria.index, original.leaves(name))): name for name in reversed(original.groups)}
-    taken = [*original.nodes, original.target.column, original.id, original.split_by]
+    taken = [*original.nodes, original.target.column, original.id, original.split_by, original.row_weight]
     for group in sorted(tree, key=lambda group: (len(group), min(group))):
         members = children(frozenset(known), group)  # In the user's own words: "Price and Seats".
         labels = [original.label(known.get(member) or names[member]) for member in members]

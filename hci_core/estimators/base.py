@@ -42,6 +42,10 @@ class HCIModel(BaseEstimator):
     scales_: dict[str, Scale]
     network_: Network
     typical_: dict[str, float]  # Each criterion's median utility.
+    learned_empties_: dict[
+        str, int
+    ]  # The criteria whose utility for an empty cell was learned, and from how many rows.
+    width_: int  # The columns that an array must have, where the tree was made from them all. Otherwise 0.
     outcome_: Outcome
     link_: Link | None
     quality_: dict[str, Any] | None  # On held-out rows, where it was measured.
@@ -108,10 +112,8 @@ class HCIModel(BaseEstimator):
         table, columns = as_table(table), []
         absent = [name for name in self.scales_ if find_column(table, name) is None]
         if is_unnamed(table):
-            if self.hierarchy is None and not absent and table.shape[1] != len(self.scales_):
-                raise DataError(
-                    f"The model was fitted on {len(self.scales_)} columns, not {table.shape[1]}. Pass those."
-                )
+            if self.width_ and not absent and table.shape[1] != self.width_:
+                raise DataError(f"The model was fitted on {self.width_} columns, not {table.shape[1]}. Pass those.")
         elif len(absent) > 1:
             names = listed([*map(quoted, absent)], most=13)
             raise DataError(f"The table lacks the columns {names}. Add or rename them.")
@@ -346,6 +348,8 @@ class HCIModel(BaseEstimator):
             scales=self.scales_,
             network=self.network_,
             typical=self.typical_,
+            learned_empties=self.learned_empties_,
+            width=self.width_,
             outcome=self.outcome_,
             link=self.link_,
             quality=self.quality_,

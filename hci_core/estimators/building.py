@@ -25,7 +25,8 @@ def plan_leaf(criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: 
         shapes = ("unordered",)
     elif criterion.shape == "auto":
         shapes = tuple(shape for shape in SHAPES if shape != "auto") if sigmoids else ("increasing", "decreasing")
-    empty = criterion.missing if criterion.missing in ("typical", "worst") else scale.encode_text(criterion.missing)
+    named = "worst" if criterion.if_empty == "worst" else "typical"
+    empty = scale.encode_text(criterion.missing) if criterion.if_empty == "value" else named
     return Leaf(shapes, len(scale.levels), 0 if is_constant(values) else sigmoids, empty)
 
 

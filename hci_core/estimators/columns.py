@@ -1,12 +1,13 @@
 """What is passed as a table, and the levels that a column holds."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError, HierarchyError, did_you_mean
+from hci_core.errors import DataError, DataWarning, HierarchyError, did_you_mean
 from hci_core.tables.text import cell_text, distinct, listed, quoted, text_key
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Mapping[str, Any] | Sequence[Any]
@@ -36,6 +37,23 @@ def as_table(data: Any) -> pd.DataFrame:
 def is_unnamed(table: pd.DataFrame) -> bool:
     """Whether `as_table` made up the names of its columns."""
     return all(name == f"x{place}" for place, name in enumerate(table.columns))
+
+
+def by_position(table: pd.DataFrame, values: Any, name: str) -> pd.Series:
+    """The argument called `name`, which has a value for each row, as a column of the table."""
+    if np.ndim(values) == 2 and np.shape(values)[1] == 1:
+        values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else np.ravel(values)
+    if np.ndim(values) != 1 or len(values) != len(table):
+        rows = f"the table's {len(table):,} rows"
+        raise DataError(f"{name} must hold one value for each of {rows}, not shape {np.shape(values)}.")
+    if isinstance(values, pd.Series) and _is_reordered(values.index, table.index):
+        message = f"{name} has the table's index in another order, but is matched by position."
+        warnings.warn(f"{message} Pass {name}.loc[table.index].", DataWarning, stacklevel=4)
+    return pd.Series(values).infer_objects().set_axis(table.index)
+
+
+def _is_reordered(labels: pd.Index, rows: pd.Index) -> bool:
+    return not labels.equals(rows) and labels.nlevels == rows.nlevels and bool(labels.isin(rows).all())
 
 
 def level_counts(column: pd.Series) -> dict[str, tuple[Any, int]]:

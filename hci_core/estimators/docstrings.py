@@ -18,6 +18,8 @@ PARAMETERS = """hierarchy : Hierarchy, optional
         The gap in score that Adam's ranking loss asks for.
     sparsity : float, default 0
         A penalty on the entropy of each curve's weights. 0.01 leaves few sigmoids in use.
+    select_interactions : bool, default True
+        Keep only the interactions that the data support, and make the rest exactly 0. False keeps every pair.
     random_state : int or None, default 0
         The seed. The same one gives the same model."""
 
@@ -27,6 +29,8 @@ ATTRIBUTES = """hierarchy_ : Hierarchy
         Each criterion's shape, as stated or chosen.
     positions_ : dict
         Where each peak or valley lies, in the criterion's own units.
+    learned_empties_ : dict of str to int
+        The criteria for which the utility of an empty cell was learned, and from how many rows.
     notes_ : list of str
         What the fit noticed, in plain words.
     quality_ : dict or None

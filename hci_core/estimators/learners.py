@@ -16,10 +16,11 @@ from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.columns import Table, Target, as_table
 from hci_core.estimators.learning import Evidence, learn
 from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
+from hci_core.estimators.weights import row_weights
 from hci_core.fitting.problem import Settings
 from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy, Task
-from hci_core.model.links import AffineLink, ClassLink, GapLink
+from hci_core.model.links import ClassLink, GapLink, NumberLink
 from hci_core.tables import as_numbers
 from hci_core.tables.text import listed, quoted
 
@@ -41,6 +42,7 @@ class Learner(HCIModel):
         learning_rate: float = Settings.learning_rate,
         margin: float = Settings.margin,
         sparsity: float = Settings.sparsity,
+        select_interactions: bool = Settings.select_interactions,
         random_state: int | None = 0,
     ) -> None:
         self.hierarchy = hierarchy
@@ -52,9 +54,17 @@ class Learner(HCIModel):
         self.learning_rate = learning_rate
         self.margin = margin
         self.sparsity = sparsity
+        self.select_interactions = select_interactions
         self.random_state = random_state
 
-    def fit(self, table: Table, y: Target | None = None, *, callback: Callback | None = None) -> Self:
+    def fit(
+        self,
+        table: Table,
+        y: Target | None = None,
+        *,
+        sample_weight: Target | None = None,
+        callback: Callback | None = None,
+    ) -> Self:
         """Learn the curves and weights. A row with an empty target is not trained on.
 
         Parameters
@@ -63,6 +73,8 @@ class Learner(HCIModel):
             One row for each alternative, with a column for each criterion.
         y : array-like, optional
             The target of each row, by position. None reads the hierarchy's target column.
+        sample_weight : array-like, optional
+            How much each row counts, by position. None reads the hierarchy's `row_weight` column, if it names one.
         callback : callable, optional
             Called with the progress (`start`, `step`, `loss`). If it returns True, the fit stops at its best so far.
 
@@ -86,7 +98,9 @@ class Learner(HCIModel):
         """
         table = as_table(table)
         hierarchy = hierarchy_for(self.hierarchy, table, y)
-        evidence = Evidence(table, targets.target_column(table, hierarchy, y))
+        evidence = Evidence(
+            table, targets.target_column(table, hierarchy, y), weights=row_weights(table, hierarchy, sample_weight)
+        )
         outcome = None if y is None else self._recoded(hierarchy, evidence)
         learn(self, hierarchy, evidence, callback=callback, outcome=outcome)
         return self
@@ -114,7 +128,8 @@ def hierarchy_for(hierarchy: Hierarchy | None, table: pd.DataFrame, y: Target | 
 class HCIRegressor(RegressorMixin, Learner):
     __doc__ = f"""Predict a number with a score that can be explained.
 
-    The prediction is an affine function of the score. Text levels count as 0, 1, 2... from the worst.
+    The prediction, or for a skewed target its logarithm, is an affine function of the score. Text levels count as
+    0, 1, 2... from the worst.
 
     {docstrings.METHOD}
 
@@ -143,7 +158,7 @@ class HCIRegressor(RegressorMixin, Learner):
     """
 
     kind = Task.REGRESSION
-    link_: AffineLink
+    link_: NumberLink
 
     def predict(self, table: Table) -> np.ndarray:
         """Predict the target.
@@ -398,6 +413,7 @@ class HCIRanker(Learner):
         *,
         pairs: Pairs | None = None,
         ties: Pairs | None = None,
+        sample_weight: Target | None = None,
         callback: Callback | None = None,
     ) -> Self:
         """Learn from the order of a target, or else from pairs.
@@ -412,6 +428,8 @@ class HCIRanker(Learner):
             Rows named by their index labels, in place of `y`.
         ties : iterable of pairs, optional
             Rows that are about equally good.
+        sample_weight : array-like, optional
+            How much each row counts, by position. None reads the hierarchy's `row_weight` column, if it names one.
         callback : callable, optional
             Called with the progress (`start`, `step`, `loss`). If it returns True, the fit stops at its best so far.
 
@@ -428,10 +446,12 @@ class HCIRanker(Learner):
         'increasing'
         """
         if not are_given(y, pairs, ties):
-            return super().fit(table, y, callback=callback)
+            return super().fit(table, y, sample_weight=sample_weight, callback=callback)
         table = as_table(table)
-        evidence = Evidence(table, None, pair_positions(table, pairs), pair_positions(table, ties))
-        learn(self, hierarchy_for(self.hierarchy, table), evidence, callback=callback)
+        hierarchy = hierarchy_for(self.hierarchy, table)
+        weights = row_weights(table, hierarchy, sample_weight)
+        evidence = Evidence(table, None, pair_positions(table, pairs), pair_positions(table, ties), weights=weights)
+        learn(self, hierarchy, evidence, callback=callback)
         return self
 
     def predict(self, table: Table) -> np.ndarray:

@@ -42,6 +42,7 @@ class Evidence:
     y: pd.Series | None = None
     pairs: np.ndarray = field(default_factory=_no_pairs)
     ties: np.ndarray = field(default_factory=_no_pairs)
+    weights: np.ndarray | None = None  # How much each row of the table counts.
 
 
 def learn(
@@ -74,6 +75,7 @@ def learn(
         typical = set_empty_utilities(network, problem.leaves, every_row)
     model.hierarchy_, model.scales_, model.network_, model.typical_ = hierarchy, scales, network, typical
     model.outcome_, model.link_, model.quality_ = outcome, reader.link(link), None
+    model.learned_empties_, model.width_ = {}, len(scales) if model.hierarchy is None else 0
     model.notes_ = list(_range_notes(hierarchy, scales, every_row, idle_nodes(hierarchy, problem.inputs)))
     learned = unexplained < _NOTHING_LEARNED or (evidence.y is None and problem.loss.size < _FEW_ANSWERS)
     for warning in _warnings(evidence, outcome, model.kind, learned):

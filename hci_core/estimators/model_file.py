@@ -18,7 +18,6 @@ from hci_core.model.node import Node, as_array, as_tensor
 from hci_core.model.utilities import make_utility
 from hci_core.tables.options import ReadOptions
 
-_LINK_NAMES = {Task.REGRESSION: "affine", Task.CLASSIFICATION: "class", Task.RANKING: "gap"}  # The kind implies it.
 _ROUNDING = 1e-9  # How far a stored utility may stray outside [0, 1].
 
 
@@ -32,6 +31,8 @@ class SavedModel:
     scales: dict[str, Scale]
     network: Network
     typical: dict[str, float]
+    learned_empties: dict[str, int]
+    width: int
     outcome: Outcome
     link: Link | None
     quality: dict[str, Any] | None
@@ -51,12 +52,14 @@ def describe(model: SavedModel) -> dict[str, Any]:
                 "scale": _listed(asdict(scale)),
                 "utility": network.node(name).describe(),
                 "typical": model.typical[name],
+                "empty_rows": model.learned_empties.get(name, 0),
             }
             for name, scale in model.scales.items()
         },
+        "width": model.width,
         "groups": {name: network.node(name).describe() for name in network.tree},
         "target": _listed(asdict(model.outcome)),
-        "link": model.link and _listed(model.link.parameters()),
+        "link": model.link and {"name": model.link.name, **_listed(model.link.parameters())},
         "quality": model.quality and dict(model.quality),
         "notes": list(model.notes),
     }
@@ -99,7 +102,7 @@ def aggregator_of(part: Mapping[str, Any], size: int) -> Aggregator:
 
 def read(content: Any) -> SavedModel:
     """The inverse of `describe`. Whatever is not a valid model raises a FileFormatError."""
-    model_format.check_layout(content)
+    content = model_format.checked(content)
     try:
         return _read(content)
     except KeyError as error:
@@ -122,8 +125,10 @@ def _read(content: Mapping[str, Any]) -> SavedModel:
         scales={name: Scale(**_tupled(part["scale"])) for name, part in criteria.items()},
         network=network_of(children_by_group(hierarchy), parts),
         typical={name: float(part["typical"]) for name, part in criteria.items()},
+        learned_empties={name: part["empty_rows"] for name, part in criteria.items() if part["empty_rows"]},
+        width=content["width"],
         outcome=Outcome(**_tupled(content["target"])),
-        link=None if kind == Task.STATED else LINKS[_LINK_NAMES[kind]](**_tupled(content["link"])),
+        link=content["link"] and _link_of(**_tupled(content["link"])),
         quality=model_format.quality_of(content),
         notes=list(content["notes"]),
     )
@@ -136,6 +141,10 @@ def _read(content: Mapping[str, Any]) -> SavedModel:
     if model.link is not None:
         model.link.check(len(model.outcome.levels))
     return model
+
+
+def _link_of(name: str, **parameters: Any) -> Link:
+    return LINKS[name](**parameters)
 
 
 def _check_criterion(model: SavedModel, name: str) -> None:

@@ -5,6 +5,7 @@ Only this module and `model_file` know the keys.
 
 import math
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -15,8 +16,10 @@ from hci_core.errors import FileFormatError
 from hci_core.hierarchy import Task
 
 FORMAT = "choquet-lens-model"
-VERSION = 1
+VERSION = 2
 CURE = "Use an undamaged copy, or fit the model again."
+
+_LINKS_OF_VERSION_1 = {"regression": "affine", "classification": "class", "ranking": "gap"}
 
 Schema = dict[str, Any]
 
@@ -62,24 +65,26 @@ _SCALE = _record(
     levels=_list(_TEXT, uniqueItems=True),
     counts=_list(_COUNT),
     format={"type": "object"},
+    codes=_list(_TEXT),
 )
 _PARAMETERS = _by_name({"type": ["number", "boolean", "null"]}) | {
     "properties": {"utilities": _TEXT, "optimizer": _TEXT}
 }
 
 
-def _learned(task: Task, link: Schema, **errors: Schema) -> Schema:
+def _learned(task: Task, links: Mapping[str, Schema], **errors: Schema) -> Schema:
     quality = _record(
         task={"const": task}, count=_COUNT, pairs={"type": "boolean"}, error=_NUMBER, trivial_error=_NUMBER, **errors
     )
-    return _record(link=link, quality=quality | {"type": ["object", "null"]})
+    return _record(link=_cases("name", links), quality=quality | {"type": ["object", "null"]})
 
 
 _SCHEMA = _record(
     version={"type": "integer", "const": VERSION},
     parameters=_PARAMETERS,
     hierarchy=_list(_TEXT),
-    criteria=_by_name(_record(scale=_SCALE, utility=_UTILITY, typical=_NUMBER)),
+    criteria=_by_name(_record(scale=_SCALE, utility=_UTILITY, typical=_NUMBER, empty_rows=_COUNT)),
+    width=_COUNT,
     groups=_by_name(_record(aggregator=_TEXT, weights=_NUMBERS)),
     target=_record(levels=_list({"type": ["string", "number", "boolean"]}, uniqueItems=True), sign={"enum": [1, -1]}),
     notes=_list(_TEXT),
@@ -88,12 +93,12 @@ _SCHEMA = _record(
     {
         Task.REGRESSION: _learned(
             Task.REGRESSION,
-            _record(slope=_NUMBER, intercept=_NUMBER),
+            dict.fromkeys(("affine", "floored", "log"), _record(slope=_NUMBER, intercept=_NUMBER)),
             absolute_error=_NUMBER,
             trivial_absolute_error=_NUMBER,
         ),
-        Task.CLASSIFICATION: _learned(Task.CLASSIFICATION, _record(sharpness=_NUMBER, thresholds=_NUMBERS)),
-        Task.RANKING: _learned(Task.RANKING, _record(sharpness=_NUMBER)),
+        Task.CLASSIFICATION: _learned(Task.CLASSIFICATION, {"class": _record(sharpness=_NUMBER, thresholds=_NUMBERS)}),
+        Task.RANKING: _learned(Task.RANKING, {"gap": _record(sharpness=_NUMBER)}),
         Task.STATED: _record(link={"type": "null"}, quality={"type": "null"}),
     },
 )
@@ -113,8 +118,8 @@ def _validator() -> Validator:
     return validators.extend(Draft7Validator, type_checker=types)(_SCHEMA)
 
 
-def check_layout(content: object) -> None:
-    """Raise a FileFormatError unless every key is there with a value of its type."""
+def checked(content: object) -> dict[str, Any]:
+    """The content, in the current version. A FileFormatError unless every key is there with a value of its type."""
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise FileFormatError("This is no Choquet Lens model. Choose a file made by `choquet-lens fit` or `save`.")
     version = content.get("version")
@@ -123,12 +128,32 @@ def check_layout(content: object) -> None:
             f"This model has format version {version}, which is newer than this release can read "
             f"({VERSION}). Upgrade Choquet Lens to open it."
         )
+    if type(version) is int and version == 1:
+        content = _from_version_1(content)
     for error in _validator().iter_errors(content):
         path, fault = list(error.absolute_path), "is not valid"
         if error.validator == "required":
             path.append(next(key for key in error.validator_value if key not in error.instance))
             fault = "is missing"
         raise damaged(f'"{".".join(map(str, path))}" {fault}')
+    return content
+
+
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    """Adds what version 1 implied. Whatever is damaged stays so, for the schema to name."""
+
+    def extended(part: Any, **keys: Any) -> Any:
+        return part | keys if isinstance(part, dict) else part
+
+    content = deepcopy(content) | {"version": 2, "width": 0}
+    criteria = content.get("criteria")
+    for part in criteria.values() if isinstance(criteria, dict) else ():
+        if isinstance(part, dict):
+            part.update(scale=extended(part.get("scale"), codes=[]), empty_rows=0)
+    if link := _LINKS_OF_VERSION_1.get(str(content.get("kind"))):
+        content["link"] = extended(content.get("link"), name=link)
+        content["parameters"] = extended(content.get("parameters"), select_interactions=False)
+    return content
 
 
 def damaged(fault: str) -> FileFormatError:

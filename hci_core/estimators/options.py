@@ -30,6 +30,7 @@ _VALID: dict[str, tuple[Callable[[object], bool], str]] = {
     **dict.fromkeys(("n_sigmoids", "n_starts", "max_steps"), (_is_count, "a whole number from 1, or None")),
     "learning_rate": (lambda value: _is_amount(value) and value != 0, "a number above 0"),
     **dict.fromkeys(("margin", "sparsity"), (_is_amount, "a number from 0")),
+    "select_interactions": (lambda value: isinstance(value, bool | np.bool_), "True or False"),
 }
 
 

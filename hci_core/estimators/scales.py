@@ -29,6 +29,7 @@ class Scale:
     levels: tuple[str, ...] = ()
     counts: tuple[int, ...] = ()  # Training rows of each level.
     format: dict[str, Any] = field(default_factory=dict)  # How the reader read the column.
+    codes: tuple[str, ...] = ()  # Values that count as empty.
 
     def encode(self, column: pd.Series) -> np.ndarray:
         """NaN for an empty cell or an unseen level. A number beyond the range falls outside [0, 1]."""
@@ -93,8 +94,9 @@ def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated:
         scale = _level_scale(hierarchy, criterion, column, reading, stated)
     else:
         scale = _number_scale(hierarchy, criterion, as_numbers(column, reading), Scale(kind, format=reading), stated)
-    if criterion.missing not in ("typical", "worst") and np.isnan(scale.encode_text(criterion.missing)):
-        message = f'"{criterion.missing}" is no value of "{name}". For `missing`, use typical, worst or such a value.'
+    if criterion.if_empty == "value" and np.isnan(scale.encode_text(criterion.missing)):
+        cure = "For `missing`, use typical, worst, learned or such a value."
+        message = f'"{criterion.missing}" is no value of "{name}". {cure}'
         raise HierarchyError(message, hierarchy.line("criteria", name, "missing"))
     return scale
 

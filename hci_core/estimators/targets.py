@@ -1,6 +1,5 @@
 """What there is to learn from: a column of numbers or of ordered classes."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataError, DataWarning, HierarchyError
-from hci_core.estimators.columns import level_counts, refuse_undeclared, stored_order
+from hci_core.errors import DataError, HierarchyError
+from hci_core.estimators.columns import by_position, level_counts, refuse_undeclared, stored_order
 from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
@@ -57,19 +56,8 @@ def target_column(table: pd.DataFrame, hierarchy: Hierarchy, y: Any = None) -> p
         return column_of(table, hierarchy.target.column, hierarchy.line("target", "column"))
     if isinstance(y, str | Hierarchy):
         raise DataError("y must hold the target's values, or be None to read the hierarchy's target column.")
-    if np.ndim(y) == 2 and np.shape(y)[1] == 1:
-        y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) else np.ravel(y)
-    if np.ndim(y) != 1 or len(y) != len(table):
-        raise DataError(f"y must hold one value for each of the table's {len(table):,} rows, not shape {np.shape(y)}.")
-    column = pd.Series(y).infer_objects()
-    if isinstance(y, pd.Series) and _is_reordered(y.index, table.index):
-        message = "y has the table's index in another order, but is matched by position. Pass y.loc[table.index]."
-        warnings.warn(message, DataWarning, stacklevel=3)
-    return column.set_axis(table.index).rename(column.name or "target")
-
-
-def _is_reordered(labels: pd.Index, rows: pd.Index) -> bool:
-    return not labels.equals(rows) and labels.nlevels == rows.nlevels and bool(labels.isin(rows).all())
+    column = by_position(table, y, "y")
+    return column.rename(column.name or "target")
 
 
 def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task) -> Outcome:

@@ -23,6 +23,7 @@ class Settings:
     learning_rate: float = 0.05
     margin: float = 0.05
     sparsity: float = 0.0
+    select_interactions: bool = True
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,12 @@ def _roles(hierarchy: HierarchyFields) -> Faults:
         yield ("id",), f'"{names}" is the target, so it cannot also name the alternatives. Choose another column.'
     if hierarchy.target.levels is not None and len(hierarchy.target.levels) < 2:
         yield ("target", "levels"), "The target needs at least two levels. List them from worst to best."
+    weight = hierarchy.row_weight
+    if weight is not None and weight in hierarchy.criteria:
+        yield ("tree", weight), f'"{weight}" weighs the rows, so it cannot be a criterion. Take it out of the tree.'
+    if weight is not None and weight in (target, names):
+        role = "is the target" if weight == target else "names the alternatives"
+        yield ("row_weight",), f'"{weight}" {role}, so it cannot also weigh the rows. Choose another column.'
 
 
 def _curve(criterion: Criterion) -> Faults:
@@ -49,13 +55,18 @@ def _curve(criterion: Criterion) -> Faults:
     places = [at for at, _ in criterion.points or ()]
     if len(set(map(_number_or_text, places))) < len(places):
         yield ("criteria", name, "points"), f'Two points of "{name}" are at the same value. Remove one.'
+    codes = set(map(_number_or_text, criterion.codes or ()))
+    for value in (*(levels or ()), *places, *([criterion.missing] if criterion.if_empty == "value" else [])):
+        if _number_or_text(value) in codes:
+            cure = "Use it in only one of the two ways."
+            yield ("criteria", name, "codes"), f'"{value}" is both a value of "{name}" and a code for empty. {cure}'
     if levels is None:
         return
     if criterion.range:
         yield ("criteria", name, "range"), f'"{name}" has both levels and a range. Keep one of the two.'
     known = set(map(_number_or_text, levels))
     used = [("points", at) for at in places]
-    if criterion.missing not in ("typical", "worst"):
+    if criterion.if_empty == "value":
         used.append(("missing", criterion.missing))
     for key, level in used:
         if _number_or_text(level) not in known:

@@ -10,6 +10,8 @@ _SETTINGS = {
     "shape": "direction",
     "levels": "order of levels",
     "missing": "empty cells",
+    "explicit": "empty cells",
+    "codes": "codes for empty cells",
     "points": "curve",
     "aggregator": "kind",
     **dict.fromkeys(RULE_KINDS, "rules"),
@@ -35,6 +37,8 @@ def _commands(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
         yield f"Make “{new.target.column}” the target" if new.target.column else "Use no target"
     if new.id != old.id:
         yield f"Name the alternatives by “{new.id}”" if new.id else "Name the alternatives by their rows"
+    if new.row_weight != old.row_weight:
+        yield f"Weigh the rows by “{new.row_weight}”" if new.row_weight else "Count all rows alike"
     if renamed := _renamed(old, new):
         yield f"Rename “{renamed[0]}” to “{renamed[1]}”"
     if len(lost) == 1 and not added:

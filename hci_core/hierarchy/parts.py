@@ -11,6 +11,9 @@ VERSION = 1
 SHAPES = ("auto", "increasing", "decreasing", "peak", "valley")
 AGGREGATORS = ("2-additive", "weighted-sum", "3-additive", "general")
 BETTER = ("higher", "lower", "neither")
+TARGET_SCALES = ("auto", "linear", "log")
+MISSING = ("typical", "worst", "learned")  # Anything else given as `missing` is a value of the column.
+COLUMN_ROLES = ("id", "split_by", "row_weight")  # The keys, beside `target`, that name a column.
 INTERACTION_KINDS = ("synergy", "redundancy", "independent")
 RULE_KINDS = ("more_important", *INTERACTION_KINDS)
 
@@ -48,7 +51,10 @@ class Day(float):
 
 @dataclass(frozen=True)
 class Criterion:
-    """A column of the table, and what is known of its utility."""
+    """A column of the table, and what is known of its utility.
+
+    `explicit` is no key. It holds "missing" where the file says `missing: typical`, which forbids learning it.
+    """
 
     name: str
     shape: str = "auto"
@@ -58,6 +64,16 @@ class Criterion:
     unit: str | None = None
     range: tuple[float, float] | None = None
     points: tuple[tuple[str, float], ...] | None = None
+    codes: tuple[str, ...] | None = None
+    explicit: tuple[str, ...] = ()
+
+    @property
+    def if_empty(self) -> str:
+        """One of MISSING; "auto", to learn it where there is enough to tell; or "value", for the one in `missing`."""
+        if self.missing == "typical" and "missing" not in self.explicit:
+            return "auto"
+        is_level = self.missing == "learned" and "learned" in (self.levels or ())
+        return self.missing if self.missing in MISSING and not is_level else "value"
 
 
 @dataclass(frozen=True)
@@ -103,7 +119,10 @@ class Group:
 
 @dataclass(frozen=True)
 class Target:
-    """What is to be learned. `column` is None where the table holds nothing to learn from."""
+    """What is to be learned. `column` is None where the table holds nothing to learn from.
+
+    `explicit` is no key. It holds "better" where the file says `better: higher`, which then holds even for places.
+    """
 
     column: str | None = None
     task: Task | None = None
@@ -111,6 +130,8 @@ class Target:
     label: str | None = None
     unit: str | None = None
     better: str = "higher"
+    scale: str = "auto"
+    explicit: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -123,6 +144,7 @@ class HierarchyFields:
     target: Target = field(default_factory=Target)
     id: str | None = None
     split_by: str | None = None
+    row_weight: str | None = None
 
 
 def fits(aggregator: str, n_children: int) -> bool:

@@ -11,8 +11,11 @@ from hci_core.hierarchy import values
 from hci_core.hierarchy.parts import (
     AGGREGATORS,
     BETTER,
+    COLUMN_ROLES,
+    MISSING,
     RULE_KINDS,
     SHAPES,
+    TARGET_SCALES,
     TASKS,
     VERSION,
     Criterion,
@@ -27,7 +30,7 @@ from hci_core.hierarchy.values import Entries, fault, is_blank, line_of
 Lines = dict[tuple[str, ...], int]
 Readers = Mapping[str, Callable[[Node], Any]]
 
-SECTIONS = ("version", "tree", "criteria", "groups", "target", "id", "split_by")
+SECTIONS = ("version", "tree", "criteria", "groups", "target", *COLUMN_ROLES)
 _TREE = "tree: {Overall: [price, quality]}"
 
 
@@ -97,7 +100,7 @@ class _Reader:
         criteria = self._section("criteria", self.leaves, _CRITERION, "price: {shape: decreasing}")
         groups = self._section("groups", list(self.children), _GROUP, "Cost: {aggregator: weighted-sum}")
         columns: dict[str, str] = {
-            key: values.text(self.sections[key], f'"{key}"') for key in ("id", "split_by") if key in self.sections
+            key: values.text(self.sections[key], f'"{key}"') for key in COLUMN_ROLES if key in self.sections
         }
         return {
             "root": root,
@@ -175,16 +178,22 @@ class _Reader:
             return Target()
         if isinstance(node, ScalarNode):
             return Target(values.text(node, "The target"))
-        return Target(**self._settings(node, ("target",), _TARGET, "target: {column: price}"))
+        settings = self._settings(node, ("target",), _TARGET, "target: {column: price}")
+        return Target(**settings, explicit=("better",) if settings.get("better") == Target.better else ())
 
 
 def _criterion(name: str, settings: dict[str, Any]) -> Criterion:
     if "levels" in settings:
         settings.setdefault("shape", "increasing")
     missing = settings.get("missing", "")
-    if values.canonical(missing) in ("typical", "worst") and missing not in settings.get("levels", ()):
+    if values.canonical(missing) in MISSING and missing not in settings.get("levels", ()):
         settings["missing"] = values.canonical(missing)
-    return Criterion(name, **settings)
+    return Criterion(name, **settings, explicit=("missing",) if settings.get("missing") == Criterion.missing else ())
+
+
+def _codes(node: Node) -> tuple[str, ...]:
+    listed = [node] if isinstance(node, ScalarNode) else values.items(node, '"codes"', "[-9, 999]")
+    return tuple(dict.fromkeys(values.text(item, "A code").strip().replace("−", "-") for item in listed))
 
 
 def _levels(node: Node) -> tuple[str, ...]:
@@ -255,6 +264,7 @@ _CRITERION: Readers = {
     "unit": _text("The unit"),
     "range": _range,
     "points": _points,
+    "codes": _codes,
 }
 _GROUP: Readers = {
     "aggregator": _one_of(AGGREGATORS, "aggregator"),
@@ -269,4 +279,5 @@ _TARGET: Readers = {
     "label": _text("The label"),
     "unit": _text("The unit"),
     "better": _one_of(BETTER, 'value for "better"'),
+    "scale": _one_of(TARGET_SCALES, "scale"),
 }

@@ -34,6 +34,8 @@ class Hierarchy(HierarchyFields):
         The column that names the alternatives.
     split_by : str, optional
         The column whose equal values stay on one side when rows are held out.
+    row_weight : str, optional
+        The column that says how much each row counts in a fit.
 
     Examples
     --------
@@ -283,7 +285,7 @@ class Hierarchy(HierarchyFields):
     def fingerprint(self) -> str:
         """A hash of the meaning. Projects store it, so it covers only what a file states, never a default."""
         tree = [[name, group.children] for name, group in self.groups.items()]
-        meaning = json.dumps([tree, writing.sections_of(self)], sort_keys=True, default=writing.flow)
+        meaning = json.dumps([tree, writing.sections_of(self, explicit=False)], sort_keys=True, default=writing.flow)
         return hashlib.sha256(meaning.encode()).hexdigest()
 
     def __hash__(self) -> int:

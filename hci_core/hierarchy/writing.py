@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
-from hci_core.hierarchy.parts import Criterion, Day, Group, HierarchyFields, Rule, Target
+from hci_core.hierarchy.parts import COLUMN_ROLES, Criterion, Day, Group, HierarchyFields, Rule, Target
 
 WIDTH = 72  # A longer entry becomes a block: more lines, but none that wraps in the editor.
 
+_NO_SETTINGS = ("name", "children", "explicit")
 _PLAIN = re.compile(r"(?:[\w$€£°(]|-\d)(?:[\w$€£°()./+%&² -]*[\w$€£°()./+%²-])?")
 _OTHER_READERS_RETYPE = re.compile(r"yes|no|on|off|true|false|null|0\d+", re.IGNORECASE)
 
@@ -51,25 +53,26 @@ def entry_lines(keys: tuple[str, ...], value: Any) -> list[str]:
     return [f"{quote(keys[-1])}:", *(f"  {line}" for line in inner)]
 
 
-def settings_of(part: Criterion | Group | Target) -> dict[str, Any]:
-    """The settings that a file must state for this part: those that differ from what is assumed."""
-    assumed = {field.name: field.default for field in fields(part) if field.name not in ("name", "children")}
+def settings_of(part: Criterion | Group | Target, *, explicit: bool = True) -> dict[str, Any]:
+    """The settings that a file must state for this part: those that differ from what is assumed, or are explicit."""
+    assumed = {field.name: field.default for field in fields(part) if field.name not in _NO_SETTINGS}
+    insisted = getattr(part, "explicit", ()) if explicit else ()
     if isinstance(part, Criterion) and part.levels:
         assumed["shape"] = "increasing"
-    stated = {key: getattr(part, key) for key, default in assumed.items() if getattr(part, key) != default}
+    stated = {key: getattr(part, key) for key in assumed if getattr(part, key) != assumed[key] or key in insisted}
     if "points" in stated:
         stated["points"] = dict(stated["points"])
     return stated
 
 
-def sections_of(hierarchy: HierarchyFields) -> dict[str, Any]:
+def sections_of(hierarchy: HierarchyFields, *, explicit: bool = True) -> dict[str, Any]:
     """Everything that a file must state beside the tree."""
+    settings = partial(settings_of, explicit=explicit)
     sections = {
-        "criteria": {name: found for name, part in hierarchy.criteria.items() if (found := settings_of(part))},
-        "groups": {name: found for name, part in hierarchy.groups.items() if (found := settings_of(part))},
-        "target": settings_of(hierarchy.target),
-        "id": hierarchy.id,
-        "split_by": hierarchy.split_by,
+        "criteria": {name: found for name, part in hierarchy.criteria.items() if (found := settings(part))},
+        "groups": {name: found for name, part in hierarchy.groups.items() if (found := settings(part))},
+        "target": settings(hierarchy.target),
+        **{key: getattr(hierarchy, key) for key in COLUMN_ROLES},
     }
     return {key: value for key, value in sections.items() if value}
 

@@ -49,18 +49,58 @@ class Link(ABC):
 
 
 @dataclass(frozen=True)
-class AffineLink(Link):
-    """The target, in its own units. The slope is negative where lower is better."""
+class NumberLink(Link):
+    """To the target, in its own units, by way of a straight line. The slope is negative where lower is better."""
 
-    name = "affine"
     slope: float
     intercept: float
+
+
+@dataclass(frozen=True)
+class AffineLink(NumberLink):
+    """`slope * score + intercept`"""
+
+    name = "affine"
 
     def predict(self, scores: np.ndarray) -> np.ndarray:
         return self.slope * scores + self.intercept
 
     def inverse(self, predictions: np.ndarray) -> np.ndarray:
         return (predictions - self.intercept) / self.slope
+
+
+@dataclass(frozen=True)
+class FlooredLink(AffineLink):
+    """For a target that is never negative: the straight line, but never below 0."""
+
+    name = "floored"
+
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        return np.maximum(super().predict(scores), 0.0)
+
+    def inverse(self, predictions: np.ndarray) -> np.ndarray:
+        scores = super().inverse(predictions)
+        return np.where((predictions == 0) & (self.slope > 0), np.minimum(scores, 0.0), scores)
+
+
+@dataclass(frozen=True)
+class LogLink(NumberLink):
+    """`exp(slope * score + intercept)`: equal gains in score multiply the prediction by equal factors."""
+
+    name = "log"
+
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        return np.exp(self.slope * scores + self.intercept)
+
+    def inverse(self, predictions: np.ndarray) -> np.ndarray:
+        """Infinite for 0 or less, which no score gives."""
+        with np.errstate(divide="ignore"):
+            return (np.log(np.maximum(predictions, 0.0)) - self.intercept) / self.slope
+
+    def check(self, levels: int) -> None:
+        super().check(levels)
+        if max(self.intercept, self.intercept + self.slope) > np.log(np.finfo(float).max):
+            raise ValueError("the link is not finite")
 
 
 @dataclass(frozen=True)
@@ -127,4 +167,4 @@ class GapLink(_LogisticLink):
         return expit(self.sharpness * gaps)
 
 
-LINKS: dict[str, type[Link]] = {link.name: link for link in (AffineLink, ClassLink, GapLink)}
+LINKS: dict[str, type[Link]] = {link.name: link for link in (AffineLink, FlooredLink, LogLink, ClassLink, GapLink)}

@@ -71,7 +71,7 @@ def test_class_labels_keep_their_type(labels, tmp_path):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("version", 2, "newer"),
+        ("version", 3, "newer"),
         ("version", "one", "damaged"),
         ("format", "other", "no Choquet Lens model"),
         ("kind", "magic", "damaged"),

@@ -11,7 +11,7 @@ from hci_core.hierarchy import AGGREGATORS, SHAPES
 from hci_core.model import indices
 from hci_core.model.aggregators import Aggregator, make_aggregator
 from hci_core.model.contributions import contributions
-from hci_core.model.links import LINKS, AffineLink, ClassLink, GapLink
+from hci_core.model.links import LINKS, AffineLink, ClassLink, FlooredLink, GapLink, LogLink
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
 from hci_core.model.utilities import Fixed, Monotone, make_utility
@@ -118,7 +118,13 @@ def test_contributions_add_up_and_equal_the_mean_over_all_orders(kind, sampled, 
         assert found[name].item() == pytest.approx(np.mean(steps), abs=1e-12)
 
 
-EXAMPLES = {"affine": AffineLink(-30.0, 7.0), "class": ClassLink(20.0, (0.3, 0.7)), "gap": GapLink(12.0)}
+EXAMPLES = {
+    "affine": AffineLink(-30.0, 7.0),
+    "class": ClassLink(20.0, (0.3, 0.7)),
+    "gap": GapLink(12.0),
+    "floored": FlooredLink(30.0, -7.0),
+    "log": LogLink(-3.0, 7.0),
+}
 
 
 @pytest.mark.parametrize("name", LINKS)
@@ -132,7 +138,9 @@ def test_a_link_is_rebuilt_from_its_name_and_parameters_and_its_inverse_gives_th
 
 
 @pytest.mark.parametrize(
-    "link", [AffineLink(np.nan, 0), GapLink(0), ClassLink(5, (0.7, 0.3)), ClassLink(5, (0.5,))], ids=repr
+    "link",
+    [AffineLink(np.nan, 0), LogLink(800, 0), GapLink(0), ClassLink(5, (0.7, 0.3)), ClassLink(5, (0.5,))],
+    ids=repr,
 )
 def test_an_invalid_link_says_so(link):
     with pytest.raises(ValueError, match=r"link|thresholds"):

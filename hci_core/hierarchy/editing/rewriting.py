@@ -9,7 +9,7 @@ from yaml import MappingNode, Node
 from hci_core.errors import HierarchyError
 from hci_core.hierarchy.editing.source import Source, Splice, is_block
 from hci_core.hierarchy.editing.tree_section import tree_data, tree_splice
-from hci_core.hierarchy.parts import Criterion, Group, Target
+from hci_core.hierarchy.parts import COLUMN_ROLES, Criterion, Group, Target
 from hci_core.hierarchy.tree import Hierarchy
 from hci_core.hierarchy.values import canonical
 from hci_core.hierarchy.writing import entry_lines, flow, quote, sections_of, settings_of, write
@@ -57,7 +57,7 @@ def splice_differences(source: Source, old: Hierarchy, new: Hierarchy) -> str:
 
 def _stale(old: Hierarchy, new: Hierarchy) -> Iterator[Keys]:
     """The keys of each entry whose text may no longer be right."""
-    yield from ((key,) for key in ("id", "split_by") if getattr(old, key) != getattr(new, key))
+    yield from ((key,) for key in COLUMN_ROLES if getattr(old, key) != getattr(new, key))
     yield from _stale_settings(("target",), old.target, new.target)
     for section in ("criteria", "groups"):
         before, after = getattr(old, section), getattr(new, section)

@@ -50,6 +50,12 @@ def set_split_by(text: str, column: str | None) -> str:
     return rewrite(old, restated(old, _updated(sections_of(old), {"split_by": column})))
 
 
+def set_row_weight(text: str, column: str | None) -> str:
+    """Weigh the rows by a column, which leaves the tree if it was a criterion."""
+    old = _without_criterion(text, column)
+    return rewrite(old, restated(old, _updated(sections_of(old), {"row_weight": column})))
+
+
 def _without_criterion(text: str, column: str | None) -> Hierarchy:
     hierarchy = Hierarchy.from_yaml(text)
     if column is not None and column in hierarchy.criteria:
