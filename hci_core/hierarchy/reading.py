@@ -26,6 +26,7 @@ from hci_core.hierarchy.parts import (
 )
 from hci_core.hierarchy.syntax import TAB_INDENT, compose, straightened
 from hci_core.hierarchy.values import Entries, fault, is_blank, line_of
+from hci_core.hierarchy.writing import quote
 
 Lines = dict[tuple[str, ...], int]
 Readers = Mapping[str, Callable[[Node], Any]]
@@ -132,7 +133,9 @@ class _Reader:
         if not body.value:
             raise fault(key, f'The group "{name}" is empty. List its criteria, or remove the colon if it is a column.')
         if isinstance(body, ScalarNode):
-            raise fault(key, f'The children of "{name}" must be a list: [a, b], or a line "- a" for each.')
+            whole = quote(f"{name}: {body.value}")
+            cure = f"If {whole} is one name, put it in quotes."
+            raise fault(key, f'The children of "{name}" must be a list: [a, b], or a line "- a" for each. {cure}')
         self.children[name] = ()
         self.children[name] = tuple(self._node(*member) for member in members(body))
         return name
@@ -168,7 +171,7 @@ class _Reader:
         found = values.entries(node, f'The settings of "{keys[-1]}"', example, keys=list(readers))
         for name, (key, value) in found.items():
             self.lines[(*keys, name)] = line_of(key)
-            if value.value:
+            if value.value and (not is_blank(value) or _is_listed_level(name, value, found)):
                 settings[name] = readers[name](value)
         return settings
 
@@ -180,6 +183,12 @@ class _Reader:
             return Target(values.text(node, "The target"))
         settings = self._settings(node, ("target",), _TARGET, "target: {column: price}")
         return Target(**settings, explicit=("better",) if settings.get("better") == Target.better else ())
+
+
+def _is_listed_level(key: str, value: Node, settings: Entries) -> bool:
+    """`missing: null` names a level if one is called so."""
+    levels = settings["levels"][1] if key == "missing" and "levels" in settings else None
+    return isinstance(levels, SequenceNode) and any(level.value == value.value for level in levels.value)
 
 
 def _criterion(name: str, settings: dict[str, Any]) -> Criterion:

@@ -8,7 +8,7 @@ from os import PathLike
 
 from hci_core.errors import HierarchyError, did_you_mean
 from hci_core.files import read_file
-from hci_core.hierarchy import consistency, reading, syntax, writing
+from hci_core.hierarchy import consistency, reading, slips, syntax, writing
 from hci_core.hierarchy.parts import MAX_DEPTH, Criterion, Group, HierarchyFields, unused_name
 
 
@@ -113,6 +113,13 @@ class Hierarchy(HierarchyFields):
         if not isinstance(text, str | bytes):
             raise HierarchyError(f"Expected YAML text, not a {type(text).__name__}. For a file, use Hierarchy.load.")
         text = syntax.decode(text)
+        try:
+            return cls._read(text)
+        except HierarchyError as error:
+            raise slips.traced(text, error, cls._read) from None
+
+    @classmethod
+    def _read(cls, text: str) -> "Hierarchy":
         fields, lines = reading.read(text)
         hierarchy = cls(**fields)
         object.__setattr__(hierarchy, "_text", text)

@@ -12,6 +12,7 @@ from hci_core.hierarchy.parts import Day
 
 Entries = dict[str, tuple[Node, Node]]
 
+_NOTHING = ("", "null", "Null", "NULL", "~")
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 
 
@@ -24,7 +25,8 @@ def fault(node: Node, message: str) -> HierarchyError:
 
 
 def is_blank(node: Node) -> bool:
-    return isinstance(node, ScalarNode) and not node.value and not node.style
+    """Whether nothing is written, or YAML's own word for nothing."""
+    return isinstance(node, ScalarNode) and node.value in _NOTHING and not node.style
 
 
 def canonical(word: str) -> str:
