@@ -205,7 +205,7 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, which `from_dict` reads back."""
-        return asdict(self)
+        return asdict(self) | {"task": self.task.value}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Comparison":

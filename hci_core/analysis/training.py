@@ -115,4 +115,4 @@ def _quality(tested: list[_Test]) -> dict[str, Any]:
     counts = [len(test.study.evidence.pairs) if study.has_pairs else test.study.size for test in tested]
     measures = pd.DataFrame([test.measures() for test in tested])
     means = {name: float(np.average(values, weights=counts)) for name, values in measures.items()}
-    return {"task": study.task, "count": sum(counts), "pairs": study.has_pairs, **means}
+    return {"task": study.task.value, "count": sum(counts), "pairs": study.has_pairs, **means}

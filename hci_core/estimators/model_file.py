@@ -44,7 +44,7 @@ def describe(model: SavedModel) -> dict[str, Any]:
     return {
         "format": model_format.FORMAT,
         "version": model_format.VERSION,
-        "kind": model.kind,
+        "kind": model.kind.value,
         "parameters": {name: _plain(value) for name, value in model.parameters.items()},
         "hierarchy": model.hierarchy.to_yaml().split("\n"),
         "criteria": {
@@ -154,7 +154,6 @@ def _check_criterion(model: SavedModel, name: str) -> None:
     _require(sound, f'the scale of "{name}" is not valid')
     if scale.format:
         ReadOptions(formats={name: scale.format})  # It refuses a format that the reader could not use.
-    scale.decode(scale.grid())  # A range of dates may lie beyond the calendar.
     values = np.append(as_array(utility(as_tensor([*scale.grid(), np.nan]))), model.typical[name])
     fits = utility.shape != "unordered" or len(utility.raw) + 1 == len(scale.levels)
     _require(fits and (np.abs(values - 0.5) < 0.5 + _ROUNDING).all(), f'the utility of "{name}" is not valid')

@@ -62,7 +62,7 @@ _SCALE = _record(
     kind={"enum": ["number", "date", "ordered", "unordered"]},
     low=_NUMBER,
     high=_NUMBER,
-    levels=_list(_TEXT, uniqueItems=True),
+    levels=_list(_TEXT),
     counts=_list(_COUNT),
     format={"type": "object"},
     codes=_list(_TEXT),
@@ -86,7 +86,7 @@ _SCHEMA = _record(
     criteria=_by_name(_record(scale=_SCALE, utility=_UTILITY, typical=_NUMBER, empty_rows=_COUNT)),
     width=_COUNT,
     groups=_by_name(_record(aggregator=_TEXT, weights=_NUMBERS)),
-    target=_record(levels=_list({"type": ["string", "number", "boolean"]}, uniqueItems=True), sign={"enum": [1, -1]}),
+    target=_record(levels=_list({"type": ["string", "number", "boolean"]}), sign={"enum": [1, -1]}),
     notes=_list(_TEXT),
 ) | _cases(
     "kind",

@@ -13,6 +13,7 @@ from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, 
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_LEVELS = 200
+_CALENDAR = (-719_162, 2_932_896)  # The first day of the year 1 and the last of 9999, as days since 1970.
 _WRITTEN = {"number": "plain numbers, such as 1200.5", "date": "dates, such as 2024-01-31"}
 # Allowing more strays cuts off more typing errors, and more real tails.
 _ROWS_PER_STRAY, _MOST_STRAYS, _LEAST_ROWS = 100, 10, 12
@@ -72,7 +73,7 @@ class Scale:
         if self.levels:
             return pd.Index(self.levels)[np.rint(encoded * (len(self.levels) - 1)).astype(int)]
         numbers = self.low * (1 - encoded) + self.high * encoded
-        return pd.to_datetime(numbers, unit="D").round("s") if self.kind == "date" else pd.Index(numbers)
+        return dates_of(numbers) if self.kind == "date" else pd.Index(numbers)
 
     def flags(self, column: pd.Series) -> np.ndarray:
         """For each cell "", or "empty", "unseen" (a level), "below" or "above" (the range)."""
@@ -82,6 +83,11 @@ class Scale:
             return np.select([blank, np.isnan(self.encode(column))], ["empty", "unseen"], "")
         numbers = as_numbers(column, self.format)
         return np.select([np.isnan(numbers), numbers < self.low, numbers > self.high], ["empty", "below", "above"], "")
+
+
+def dates_of(days: np.ndarray) -> pd.DatetimeIndex:
+    """From days since 1970, to the second. A day beyond the calendar counts as its nearer end."""
+    return pd.DatetimeIndex(np.rint(np.clip(days, *_CALENDAR) * 86400).astype("datetime64[s]"))
 
 
 def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated: bool = False) -> Scale:

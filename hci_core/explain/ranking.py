@@ -12,7 +12,7 @@ import pandas as pd
 from hci_core.errors import DataWarning, InputError, did_you_mean
 from hci_core.estimators.base import HCIModel, aggregate
 from hci_core.estimators.columns import Table, as_table
-from hci_core.estimators.scales import Scale
+from hci_core.estimators.scales import Scale, dates_of
 from hci_core.model.node import as_tensor
 from hci_core.tables import alternative_names, as_numbers, column_of, find_column
 from hci_core.tables.text import cell_text
@@ -42,7 +42,7 @@ def scores_of(model: HCIModel, utilities: np.ndarray) -> np.ndarray:
 
 def typed(scale: Scale, numbers: np.ndarray) -> list[Any]:
     """Numbers in a criterion's own units as its values: they are days since 1970 for a date."""
-    return (pd.to_datetime(numbers, unit="D").round("s") if scale.kind == "date" else numbers).tolist()
+    return (dates_of(numbers) if scale.kind == "date" else numbers).tolist()
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,8 +86,8 @@ def _repairs(lines: list[str], index: int, error: HierarchyError) -> Iterator[_R
     code = _COMMENT.split(whole)[0].rstrip()
     for match in re.finditer(r":(?=[^\s/])", code):
         yield _Repair(index, match.end(), match.end(), " ", "A colon needs a space after it.")
-    if match := re.match(r"\s*-(?=[^\s\d.-])", code):
-        yield _Repair(index, match.end(), match.end(), " ", 'A "-" that starts an item needs a space after it.')
+    if dash := re.match(r"\s*-(?=[^\s\d.-])", code):
+        yield _Repair(index, dash.end(), dash.end(), " ", 'A "-" that starts an item needs a space after it.')
     for start, end in _signed_names(code, whole):
         cause = "A name that holds a sign such as : ? # or [ must be in quotes."
         yield _Repair(index, start, end, quote(line[start:end]), cause)

@@ -86,7 +86,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         "verdict": comparison.verdict,
         "winner": comparison.winner,
         "findings": comparison.findings,
-        "task": comparison.task,
+        "task": comparison.task.value,
         "splits": comparison.splits,
         "models": {name: row | {"errors": comparison.errors[name].tolist()} for name, row in models.items()},
     }
