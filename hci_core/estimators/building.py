@@ -7,6 +7,7 @@ import numpy as np
 from hci_core.estimators.scales import Scale
 from hci_core.fitting.curves import Leaf, new_utility
 from hci_core.fitting.prior import plainest
+from hci_core.fitting.weights import representative
 from hci_core.hierarchy import SHAPES, Criterion, Hierarchy
 from hci_core.model.aggregators import make_aggregator
 from hci_core.model.network import Network
@@ -44,7 +45,11 @@ def idle_nodes(hierarchy: Hierarchy, inputs: Iterable[np.ndarray]) -> set[str]:
 
 
 def new_network(
-    hierarchy: Hierarchy, scales: Mapping[str, Scale], leaves: Mapping[str, Leaf], inputs: np.ndarray
+    hierarchy: Hierarchy,
+    scales: Mapping[str, Scale],
+    leaves: Mapping[str, Leaf],
+    inputs: np.ndarray,
+    weights: np.ndarray | None = None,
 ) -> Network:
     """The plainest network. A criterion with several shapes to choose among gets the first."""
     nodes: dict[str, Node] = {}
@@ -53,7 +58,7 @@ def new_network(
             places, heights = zip(*sorted((scales[name].encode_text(at), height) for at, height in points), strict=True)
             nodes[name] = Fixed(places, heights)
         else:
-            nodes[name] = new_utility(leaf, leaf.shapes[0], values[~np.isnan(values)])
+            nodes[name] = new_utility(leaf, leaf.shapes[0], representative(values, weights))
             nodes[name].set_weights(plainest(nodes[name]))
     for name, group in hierarchy.groups.items():
         nodes[name] = make_aggregator(group.aggregator, len(group.children))

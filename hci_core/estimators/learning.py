@@ -15,8 +15,9 @@ from hci_core.estimators.options import Options
 from hci_core.estimators.scales import Scale, learn_scale, range_without_strays
 from hci_core.estimators.targets import Outcome, learn_outcome
 from hci_core.fitting.fit import fit_network
-from hci_core.fitting.losses import Loss, Ordinal, Pairwise, Ranked, Squared, sharpness
+from hci_core.fitting.losses import Loss, Ordinal, Squared, sharpness
 from hci_core.fitting.objective import Objective
+from hci_core.fitting.pair_losses import Pairwise, Ranked
 from hci_core.fitting.problem import Problem, set_empty_utilities
 from hci_core.fitting.progress import Callback, Monitor
 from hci_core.fitting.rules import group_constraints
@@ -42,7 +43,22 @@ class Evidence:
     y: pd.Series | None = None
     pairs: np.ndarray = field(default_factory=_no_pairs)
     ties: np.ndarray = field(default_factory=_no_pairs)
-    weights: np.ndarray | None = None  # How much each row of the table counts.
+    weights: np.ndarray | None = None  # For each row of the table: finite, from 0, and not all 0.
+
+    def counted(self) -> "Evidence":
+        """Without the rows of weight 0 and their pairs, and without weights if they are all the same."""
+        if self.weights is None:
+            return self
+        kept = self.weights > 0
+        weights = self.weights[kept] / self.weights.max() if kept.any() and np.ptp(self.weights[kept]) else None
+        if kept.all():
+            return replace(self, weights=weights)
+        places = np.cumsum(kept) - 1
+        pairs, ties = (places[both[kept[both].all(axis=1)]] for both in (self.pairs, self.ties))
+        return Evidence(self.table[kept], None if self.y is None else self.y[kept], pairs, ties, weights)
+
+    def weights_of(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.weights is None else self.weights[rows]
 
 
 def learn(
@@ -58,21 +74,21 @@ def learn(
     """Fit `model` in place. `scales` and `outcome` replace those that the evidence would give."""
     if callback is not None and not callable(callback):
         raise InputError(f"callback must be a function that takes the progress, not {callback!r}.")
-    options = Options.checked(model.get_params(deep=False))
+    options, evidence = Options.checked(model.get_params(deep=False)), evidence.counted()
     scales = scales or {name: learn_scale(hierarchy, name, evidence.table) for name in hierarchy.criteria}
     outcome = outcome or (Outcome() if evidence.y is None else learn_outcome(evidence.y, hierarchy, model.kind))
     reader = LossReader(model.kind, outcome, evidence, options.generator)
     every_row = encode(scales, evidence.table)
-    problem = _make_problem(options, hierarchy, scales, every_row, *reader.read(evidence))
+    problem = _make_problem(options, hierarchy, scales, every_row, evidence.weights, *reader.read(evidence))
     watched = None
-    if validation is not None and (found := reader.read_if_any(validation)):
+    if validation is not None and (found := reader.read_if_any(validation := validation.counted())):
         inputs = encode(scales, validation.table)[:, found[0]]
-        watched = replace(problem, inputs=inputs).filled(problem.network), found[1]
+        watched = replace(problem, inputs=inputs, loss=found[1]).filled(problem.network), found[1]
     monitor = Monitor(callback, watched)
     with one_thread():
         network, link, unexplained = fit_network(problem, options.settings, options.generator, monitor)
         network = rebuilt(network)
-        typical = set_empty_utilities(network, problem.leaves, every_row)
+        typical = set_empty_utilities(network, problem.leaves, every_row, evidence.weights)
     model.hierarchy_, model.scales_, model.network_, model.typical_ = hierarchy, scales, network, typical
     model.outcome_, model.link_, model.quality_ = outcome, reader.link(link), None
     model.learned_empties_, model.width_ = {}, len(scales) if model.hierarchy is None else 0
@@ -89,7 +105,7 @@ def score_spread(model: HCIModel, evidence: Evidence) -> np.ndarray:
     options = Options.checked(model.get_params(deep=False))
     reader = LossReader(model.kind, model.outcome_, evidence, options.generator)
     inputs = encode(model.scales_, evidence.table)
-    problem = _make_problem(options, model.hierarchy_, model.scales_, inputs, *reader.read(evidence))
+    problem = _make_problem(options, model.hierarchy_, model.scales_, inputs, evidence.weights, *reader.read(evidence))
     with one_thread():
         objective = Objective(model.network_, problem.filled(model.network_), problem.loss, problem.rules)
         return objective.score_spread(objective.start(objective.current_weights(), np.log([model.link_.sharpness])))
@@ -105,11 +121,12 @@ def _make_problem(
     hierarchy: Hierarchy,
     scales: dict[str, Scale],
     every_row: np.ndarray,
+    weights: np.ndarray | None,
     rows: np.ndarray,
     loss: Loss,
 ) -> Problem:
     inputs = every_row if len(rows) == every_row.shape[1] else every_row[:, rows]
-    sigmoids = options.sigmoids(len(rows) * loss.detail)
+    sigmoids = options.sigmoids(loss.weights.sum() * loss.detail)
     leaves = {
         name: plan_leaf(criterion, scales[name], values, sigmoids)
         for (name, criterion), values in zip(hierarchy.criteria.items(), every_row, strict=True)
@@ -118,7 +135,7 @@ def _make_problem(
     if hierarchy.root in idle:
         raise DataError("Every criterion is the same in all the rows to learn from. Add criteria or rows that differ.")
     rules = {name: group_constraints(hierarchy, name, idle=idle) for name in hierarchy.groups}
-    return Problem(new_network(hierarchy, scales, leaves, every_row), leaves, rules, inputs, loss)
+    return Problem(new_network(hierarchy, scales, leaves, every_row, weights), leaves, rules, inputs, loss)
 
 
 class LossReader:
@@ -142,17 +159,17 @@ class LossReader:
         if evidence.y is None:
             first, second = np.vstack([evidence.pairs, evidence.ties]).T
             wins, rows = np.repeat([1.0, 0.5], [len(evidence.pairs), len(evidence.ties)]), len(evidence.table)
-            return (np.arange(rows), Pairwise(first, second, wins, rows)) if len(wins) else None
+            return (np.arange(rows), Pairwise(first, second, wins, rows, evidence.weights)) if len(wins) else None
         values = self.outcome.encode(evidence.y)
         known = np.flatnonzero(~np.isnan(values))
-        values = values[known]
+        values, weights = values[known], evidence.weights_of(known)
         if not len(known) or (self.task == Task.RANKING and values.min() == values.max()):
             return None
         if self.task == Task.REGRESSION:
-            return known, Squared((values - self.mean) / self.spread)
+            return known, Squared((values - self.mean) / self.spread, weights)
         if self.task == Task.CLASSIFICATION:
-            return known, Ordinal(values.astype(int), len(self.outcome.levels))
-        return known, Ranked.of(values, self.generator.spawn(1)[0])
+            return known, Ordinal(values.astype(int), len(self.outcome.levels), weights)
+        return known, Ranked.of(values, self.generator.spawn(1)[0], weights)
 
     def link(self, fitted: np.ndarray) -> Link:
         if self.task == Task.REGRESSION:

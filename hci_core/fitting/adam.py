@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hci_core.fitting.losses import Loss, Pairwise, Squared
+from hci_core.fitting.losses import Loss, Squared
+from hci_core.fitting.pair_losses import Pairwise
 from hci_core.fitting.progress import Monitor, network_scores
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.capacities import Constraints
@@ -71,8 +72,8 @@ def _paper_loss(
     if isinstance(loss, Pairwise):  # The hinge. Tied rows should be no further apart than the margin.
         gaps, sides = loss.gaps(scores), 2 * loss.wins - 1
         excess = np.where(sides == 0, np.abs(gaps) - margin, margin - sides * gaps).clip(min=0)
-        by_gap = (excess > 0) * np.where(sides == 0, np.sign(gaps), -sides) / len(gaps)
-        return float(excess.mean()), loss.spread(by_gap), 0 * link
+        by_gap = (excess > 0) * np.where(sides == 0, np.sign(gaps), -sides) * loss.shares
+        return float(loss.shares @ excess), loss.spread(by_gap), 0 * link
     value = loss.mean(scores, link)
     by_score, by_link = loss.gradient(scores, link)
     scale = (2 * value if isinstance(loss, Squared) else 1) / loss.size  # From log-likelihood to mean squared error.

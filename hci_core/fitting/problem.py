@@ -7,6 +7,7 @@ import numpy as np
 
 from hci_core.fitting.curves import Leaf
 from hci_core.fitting.losses import Loss
+from hci_core.fitting.weights import representative
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
@@ -39,7 +40,7 @@ class Problem:
         inputs = self.inputs.copy()
         for (name, leaf), values in zip(self.leaves.items(), inputs, strict=True):
             if (empty := np.isnan(values)).any():
-                values[empty] = _stand_in(network.utility(name), leaf, values[~empty])
+                values[empty] = _stand_in(network.utility(name), leaf, representative(values, self.loss.weights))
         return inputs
 
 
@@ -54,11 +55,13 @@ def _stand_in(utility: Utility, leaf: Leaf, known: np.ndarray) -> float:
     return ranked[len(ranked) // 2 if typical else 0]
 
 
-def set_empty_utilities(network: Network, leaves: Mapping[str, Leaf], inputs: np.ndarray) -> dict[str, float]:
+def set_empty_utilities(
+    network: Network, leaves: Mapping[str, Leaf], inputs: np.ndarray, weights: np.ndarray | None = None
+) -> dict[str, float]:
     """Fix what an empty cell counts as. Returns each criterion's typical utility: its median over the filled cells."""
     typical = {}
     for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
-        utility, known = network.utility(name), values[~np.isnan(values)]
+        utility, known = network.utility(name), representative(values, weights)
         typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
         if isinstance(leaf.empty, str):
             worst = utility.heights.min().item() if isinstance(utility, Fixed) else 0

@@ -13,6 +13,7 @@ from scipy.optimize import nnls
 
 from hci_core.fitting.curves import Leaf, knots, new_utility
 from hci_core.fitting.losses import Loss
+from hci_core.fitting.weights import representative
 from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
 from hci_core.model.utilities import Turning, Unordered, Utility
@@ -70,7 +71,7 @@ def propose(
             if leaf.shapes == ("unordered",):
                 proposal = _order(curve, inputs[i], current)
             else:
-                proposal = _shape(curve, leaf, inputs[i], current, turning_cost(loss))
+                proposal = _shape(curve, leaf, representative(inputs[i], loss.weights), current, turning_cost(loss))
             if proposal is not None:
                 proposals[name] = proposal
     return proposals
@@ -113,7 +114,11 @@ class _Additive:
         self.knots, blocks, priors = [], [], []
         for leaf, values, slope in zip(leaves.values(), inputs, slopes, strict=True):
             count = int(np.clip(min(len(values) ** _KNOTS_POWER, _KNOTS_IN_ALL / len(leaves)), *_KNOTS_RANGE))
-            points = np.linspace(0, 1, leaf.levels) if leaf.levels > 1 else knots(values, count)
+            points = (
+                np.linspace(0, 1, leaf.levels)
+                if leaf.levels > 1
+                else knots(representative(values, loss.weights), count)
+            )
             ramps = ((values - points[:-1, None]) / np.diff(points).clip(min=1e-12)[:, None]).clip(0, 1)
             reach = slope + _LEAST_REACH / len(
                 inputs

@@ -3,17 +3,20 @@ import pytest
 from scipy.linalg import block_diag
 from scipy.optimize import approx_fprime, minimize
 
-from hci_core.fitting.losses import Ordinal, Pairwise, Ranked, Squared
+from hci_core.fitting.losses import Ordinal, Squared
+from hci_core.fitting.pair_losses import Pairwise, Ranked
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.capacities import Constraints
 
 RNG = np.random.default_rng(0)
 LOSSES = {
-    "squared": Squared(RNG.normal(size=30)),
+    "squared": Squared(RNG.normal(size=30), RNG.exponential(size=30)),
     "two classes": Ordinal(RNG.integers(2, size=30), 2),
     "four classes": Ordinal(RNG.integers(4, size=30), 4),
     "pairs and ties": Pairwise(np.arange(20)[::-1], np.arange(10, 30), np.tile([1, 0.5], 10), 30),
     "ranked": Ranked.of(RNG.normal(size=30), RNG),
+    "weighted classes": Ordinal(RNG.integers(3, size=30), 3, RNG.exponential(size=30)),
+    "weighted pairs": Ranked.of(RNG.normal(size=30), RNG, RNG.exponential(size=30)),
 }
 
 

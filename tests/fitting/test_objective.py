@@ -4,8 +4,9 @@ from scipy.linalg import block_diag
 
 from hci_core import HCIRegressor, Hierarchy
 from hci_core.fitting import adam, newton
-from hci_core.fitting.losses import Ordinal, Ranked, Squared
+from hci_core.fitting.losses import Ordinal, Squared
 from hci_core.fitting.objective import Objective
+from hci_core.fitting.pair_losses import Ranked
 from tests import oracles
 
 ROWS = 25
