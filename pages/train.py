@@ -15,6 +15,7 @@ from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.charts import chart
 from pages.common.controls import bound, guarded
+from pages.common.movement import show_movement
 from pages.common.navigation import link, next_step
 from pages.common.progress import watch
 from pages.common.session import need_project
@@ -119,6 +120,7 @@ def results(shown: OpenRun) -> None:
     text.sentence(quality.quality_sentence(model), lead=True)
     for warning in quality.quality_warnings(model):
         text.notice(warning, "warning")
+    show_movement(shown)
     if shown.run.stated:
         ways_forward()
     elif curves is None:

@@ -1,0 +1,92 @@
+"""Who moved between two rankings of a table that has changed, and how much of each move is the row's own doing."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hci_core.errors import DataWarning
+from hci_core.explain.breakdown import NOTHING, Breakdown, breakdown
+from hci_core.explain.ranking import Ranking
+from hci_core.tables import column_kind, column_of, find_column
+from hci_core.tables.matching import NO_ROW
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """`own` sets the row against itself with its earlier values, both under the later model."""
+
+    rank_before: int
+    score_before: float
+    own: Breakdown
+    rank_if_unchanged: int  # Where its earlier values would stand among the others as they are now.
+
+    @property
+    def changed(self) -> pd.Series:
+        """What the change in each criterion did to the score, largest first."""
+        parts = self.own.contributions[list(self.own.model.scales_)]
+        return parts[parts.abs() > NOTHING].sort_values(key=abs, ascending=False, kind="stable")
+
+    @property
+    def refit(self) -> float:
+        """The rest of the change in score: the later model against the earlier, both on the earlier values."""
+        return float(self.own.reference_scores.iloc[0] - self.score_before)
+
+    @property
+    def own_places(self) -> int:
+        """The places gained through its own values."""
+        return self.rank_if_unchanged - self.own.alternative.rank
+
+    @property
+    def other_places(self) -> int:
+        """The places gained through the refit, or because others came, went or changed."""
+        return self.rank_before - self.rank_if_unchanged
+
+
+class Movement:
+    """`matches` gives, for each row of `before`, its position in `after` or `NO_ROW`.
+
+    `earlier` and `later` are the positions of the rows that both rank, and `places` what each of them gained.
+    """
+
+    def __init__(self, before: Ranking, after: Ranking, matches: np.ndarray) -> None:
+        self.before, self.after = before, after
+        self.earlier = np.flatnonzero(matches != NO_ROW)
+        self.later = matches[self.earlier]
+        self.newcomers = after.order[~np.isin(after.order, self.later)]
+        self.departed = before.order[~np.isin(before.order, self.earlier)]
+        self.places = before.ranks[self.earlier] - after.ranks[self.later]
+        with warnings.catch_warnings(action="ignore", category=DataWarning):  # A level that has gone counts as empty.
+            self._unchanged = Ranking(after.model, self._earlier_values())
+
+    def _earlier_values(self) -> pd.DataFrame:
+        """Where the earlier table lacks a criterion, or held another kind of thing in it, no row has changed."""
+        columns = {}
+        for name in self.after.criteria:
+            values, label = column_of(self.after.table, name).iloc[self.later], find_column(self.before.table, name)
+            if label is not None and column_kind(self.before.table[label]) == column_kind(values):
+                values = self.before.table[label].iloc[self.earlier]
+            columns[name] = values.reset_index(drop=True)
+        return pd.DataFrame(columns)
+
+    @property
+    def movers(self) -> np.ndarray:
+        """Indices into `later`: first the rows that their own values moved, then those that only changed rank.
+
+        Within each, the largest moves come first, and of equal ones the best ranked.
+        """
+        criteria = self.after.criteria
+        gaps = (
+            self.after.node_scores[criteria].to_numpy()[self.later] - self._unchanged.node_scores[criteria].to_numpy()
+        )
+        changed = (np.abs(gaps) > NOTHING).any(axis=1)
+        order = np.lexsort((self.after.ranks[self.later], -np.abs(self.places), ~changed))
+        return order[(changed | (self.places != 0))[order]]
+
+    def move(self, index: int) -> Move:
+        """Of the row at `later[index]`."""
+        old, new = int(self.earlier[index]), int(self.later[index])
+        unchanged = self.after.join(self._unchanged.alternative(index), instead_of=new)
+        own = breakdown(self.after.alternative(new), unchanged)
+        return Move(int(self.before.ranks[old]), float(self.before.scores[old]), own, unchanged.rank)
