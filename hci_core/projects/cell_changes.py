@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from hci_core.errors import DataError
 from hci_core.present.style import count
 from hci_core.projects.data import load
@@ -18,14 +16,17 @@ from hci_core.tables.options import KINDS
 from hci_core.tables.text import cell_text, quoted
 
 MAX_ROWS = 5000  # A longer table is slow to draw as a grid, and is better mended where it comes from.
+MAX_CELLS = 250_000  # The same for a wide one: the whole grid is sent again after each edit.
 
 
 def obstacle(project: Project) -> str | None:
     """Why the table cannot be edited in place, if it cannot."""
     if project.state.table.survey:
         return "A survey's choices cannot be edited here. Correct the file, and replace the table."
-    if len(project.data.reading.table) > MAX_ROWS:
-        return f"Only a table of up to {MAX_ROWS:,} rows can be edited here. Correct the file, and replace the table."
+    table = project.data.reading.table
+    if len(table) > MAX_ROWS or table.size > MAX_CELLS:
+        most = f"{MAX_ROWS:,} rows" if len(table) > MAX_ROWS else f"{MAX_CELLS:,} cells"
+        return f"Only a table of up to {most} can be edited here. Correct the file, and replace the table."
     return None
 
 
@@ -106,19 +107,6 @@ def remove_column(project: Project, name: str) -> None:
         edits = replace(edits, added_columns=tuple(column for column in edits.added_columns if column[0] != name))
         texts = {cell: text for cell, text in edits.texts.items() if cell[1] != name}
         _apply(project, edits.with_texts(texts), f"Remove the column “{name}”")
-
-
-def edited_cells(project: Project) -> pd.DataFrame:
-    """Shaped like the table: True for each cell that the user set, and throughout an added row or column."""
-    with project.unchanging():
-        data, edits = project.data, project.state.table.edits
-    marks = pd.DataFrame(False, data.table.index, data.table.columns)
-    for (_, column, _), row in zip(edits.cells, data.positions([cell[0] for cell in edits.cells]), strict=True):
-        if row != NO_ROW and column in marks.columns:
-            marks.loc[row, column] = True
-    marks.loc[data.numbers < 0] = True
-    marks[[column for column in marks.columns if column not in data.reading.table.columns]] = True
-    return marks
 
 
 def _edits(project: Project, rows: Sequence[int] = ()) -> TableEdits:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from hci_core.errors import DataError, InputError
 from hci_core.estimators.checks import check_table
+from hci_core.hierarchy import Hierarchy
 from hci_core.hierarchy.editing import starter_text
 from hci_core.projects.folder import digest, read_part, to_json
 from hci_core.projects.inputs import parsed
@@ -24,6 +25,7 @@ from hci_core.tables import (
     ReadOptions,
     alternative_names,
     find_choices,
+    find_column,
     profile,
     read,
     read_pairs,
@@ -64,6 +66,11 @@ class Data:
     def upload(self) -> Upload:
         return Upload(self.reading.table, self.reading.row_numbers)
 
+    @property
+    def row_key(self) -> tuple[str, bytes]:
+        """Equal for two tables in which each position holds the same alternative."""
+        return self.sheet, self.numbers.tobytes()
+
     @cached_property
     def columns(self) -> dict[str, ColumnProfile]:
         return {column.name: column for column in profile(self.table)}
@@ -96,6 +103,12 @@ class Data:
             weights=hints.weights,
         )
 
+    def columns_used_by(self, tree: Hierarchy) -> set[str]:
+        """As the table spells them. For a survey, also the file's columns that they come from."""
+        names = (*tree.criteria, tree.id, tree.target.column, tree.split_by)
+        used = {str(label) for name in names if name and (label := find_column(self.table, name)) is not None}
+        return used.union(*(self.survey.attributes.get(name, ()) for name in used if self.survey))
+
     def names(self, id_column: str | None) -> pd.Series:
         return alternative_names(self.table, id_column if id_column in self.table.columns else None)
 
@@ -108,7 +121,7 @@ class Data:
         return None
 
     def pairs_in(self, content: bytes, name: str, id_column: str | None) -> tuple[Pairs, Pairs]:
-        return read_pairs(read(content, name).table, self.table, id_column)
+        return read_pairs(read_listing(content, name).table, self.table, id_column)
 
     @cached_property
     def _places(self) -> pd.Index:
@@ -132,6 +145,12 @@ class Data:
             as_uploaded = self.upload.counterparts(other.upload, id_column)  # A name may have been corrected.
             found = completed(found, other.positions([as_uploaded.get(number, 0) for number in self.numbers.tolist()]))
         return found
+
+
+@lru_cache(maxsize=2)
+def read_listing(content: bytes, name: str) -> Reading:
+    """A file of pairs."""
+    return read(content, name)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,11 @@ import pandas as pd
 
 from hci_core.hierarchy import Hierarchy, Target, Task
 from hci_core.hierarchy.parts import unused_name
-from hci_core.projects.data import Pairs, load
+from hci_core.present.style import count
+from hci_core.projects.data import Data, Pairs, load, read_listing
 from hci_core.projects.folder import read_part
-from hci_core.projects.inputs import Inputs, Opinions
+from hci_core.projects.inputs import Inputs, Opinions, PairsFile
+from hci_core.tables.carrying import sheet_doubts
 from hci_core.tables.matching import NO_ROW
 
 if TYPE_CHECKING:
@@ -19,9 +21,14 @@ if TYPE_CHECKING:
 
 def listed_pairs(folder: Path, inputs: Inputs) -> tuple[Pairs, Pairs]:
     """The pairs and ties in the file of pairs. They follow their rows, and wait while the table lacks one."""
-    if (listed := inputs.pairs) is None:
+    return pairs_among(folder, inputs.pairs, load(folder, inputs.table))
+
+
+def pairs_among(folder: Path, listed: PairsFile | None, now: Data) -> tuple[Pairs, Pairs]:
+    """As `listed_pairs`, for a table that need not be saved."""
+    if listed is None:
         return [], []
-    then, now = load(folder, listed.table), load(folder, inputs.table)
+    then = load(folder, listed.table)
     pairs, ties = then.pairs_in(read_part(folder, listed.file.part), listed.file.name, listed.id)
     if then is now:
         return pairs, ties
@@ -32,6 +39,17 @@ def listed_pairs(folder: Path, inputs: Inputs) -> tuple[Pairs, Pairs]:
         return [pair for pair in moved if NO_ROW not in pair]
 
     return followed(pairs), followed(ties)
+
+
+def notes_on_pairs(folder: Path, listed: PairsFile, now: Data) -> list[str]:
+    """What is doubtful in how the file of pairs was read, and how many of its pairs the table cannot use."""
+    reading = read_listing(read_part(folder, listed.file.part), listed.file.name)
+    notes = [f"{note} To use another, save it as a file of its own." for note in sheet_doubts(reading)]
+    notes += [note.text for note in reading.notes if note.warning]
+    whole, usable = (sum(map(len, pairs_among(folder, listed, data))) for data in (load(folder, listed.table), now))
+    if usable < whole:
+        notes.append(f"{count(whole - usable, 'pair')} set aside, until the table has those alternatives again.")
+    return notes
 
 
 def comparisons(folder: Path, inputs: Inputs) -> tuple[Pairs, Pairs]:

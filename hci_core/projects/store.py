@@ -57,6 +57,10 @@ class Summary:
     n_runs: int = 0
     fault: str | None = None
 
+    def matches(self, search: str) -> bool:
+        """Whether its name or its file's holds each word."""
+        return all(word in f"{self.name} {self.file}".casefold() for word in search.casefold().split())
+
 
 def home() -> Path:
     return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_path("choquet-lens", appauthor=False))
@@ -147,8 +151,7 @@ def list_projects(search: str = "") -> list[Summary]:
         with suppress(OSError):  # It was deleted just now.
             if _TOKEN.fullmatch(path.parent.name):
                 found.append(_summary(path.parent, path.stat().st_mtime_ns))
-    words = search.casefold().split()
-    matching = [one for one in found if all(word in f"{one.name} {one.file}".casefold() for word in words)]
+    matching = [summary for summary in found if summary.matches(search)]
     return sorted(matching, key=lambda summary: summary.changed, reverse=True)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from hci_core.errors import InputError
+from hci_core.hierarchy import Hierarchy, editing
 from hci_core.hierarchy import differences as tree_differences
-from hci_core.hierarchy import editing
 from hci_core.hierarchy.writing import settings_of
 from hci_core.present.style import count
 from hci_core.projects import evidence, identities, opinions, table_edits, version_1
@@ -15,6 +15,8 @@ from hci_core.projects.data import Data, load, load_from, resolved
 from hci_core.projects.folder import digest, write_part
 from hci_core.projects.inputs import parsed
 from hci_core.projects.project import Project
+from hci_core.projects.revisions import ConflictError
+from hci_core.projects.state import Run, State
 from hci_core.projects.stored_table import File, StoredTable
 from hci_core.projects.table_edits import TableEdits
 from hci_core.tables import ChoiceLayout, Note, ReadOptions, find_column
@@ -50,10 +52,16 @@ def _read_again(project: Project, table: StoredTable) -> None:
 
 def revise(project: Project, table: StoredTable) -> None:
     """Take another version of the same file, inside a change. The tree takes in columns that have become usable."""
-    before, was_untouched = project.data, project.draft == project.data.starter_text
+    before, tree = project.data, project.hierarchy
+    was_untouched = project.draft == before.starter_text
     _use(project, table)
     if was_untouched:
         project.update(draft=project.data.starter_text, hierarchy_text=project.data.starter_text)
+        if before.sheet == project.data.sheet and list(before.columns) == list(project.data.columns):
+            now = project.hierarchy.criteria
+            for verb, old, new in (("joined", tree.criteria, now), ("left", now, tree.criteria)):
+                if names := [f"“{name}”" for name in new if name not in old]:
+                    project.note(f"{listed(names)} {verb} the tree.")
     elif before.sheet == project.data.sheet:
         _take_in(project, [column for column in project.data.usable if column not in before.usable])
 
@@ -82,29 +90,38 @@ def _take_in(project: Project, columns: list[str]) -> None:
 
 def _use(project: Project, table: StoredTable) -> None:
     """Answers and ratings follow their rows into this table, and the step says which could not."""
-    old, new, before = project.data, load(project.folder, table), _evidence_counts(project)
+    old, new = project.data, load(project.folder, table)
+    before = _evidence_counts(project, project.state, old)
     rows = identities.followed(project.state.identities, old, new, project.hierarchy.id)
     project.update(table=table, identities=rows)
     if (state := version_1.with_own_opinions(project.state, old, new)) is not project.state:
         project.update(**vars(state))
         project.note("This reading has answers and ratings of its own. The others return with the earlier reading.")
-        before = _evidence_counts(project)
+        before = _evidence_counts(project, project.state, new)
     if project.draft != project.state.hierarchy_text and project.draft_error is None:
         project.update(hierarchy_text=project.draft)
-    for noun, now in _evidence_counts(project).items():
+    for noun, now in _evidence_counts(project, project.state, new).items():
         if (change := now - before[noun]) < 0:
             project.note(f"{count(-change, noun)} set aside, until the table has those alternatives again.")
         elif change:
             project.note(f"{count(change, noun)} back in use, with the alternatives concerned.")
 
 
-def _evidence_counts(project: Project) -> dict[str, int]:
-    inputs = project.inputs
+def _evidence_counts(project: Project, state: State, data: Data) -> dict[str, int]:
+    """Of what is said of the rows of `data`."""
+    said = state.opinions.renumbered(identities.positions_in(data, state.identities))
     return {
-        "answer": len(opinions.given(inputs.opinions.answers)),
-        "rating": len(inputs.opinions.ratings),
-        "listed pair": sum(map(len, evidence.listed_pairs(project.folder, inputs))),
+        "answer": len(opinions.given(said.answers)),
+        "rating": len(said.ratings),
+        "listed pair": sum(map(len, evidence.pairs_among(project.folder, state.pairs, data))),
     }
+
+
+def run_before_change(project: Project, run: Run) -> Run | None:
+    """The run just before this one and any repeats of it, if that had another table."""
+    now = run.inputs.fingerprint
+    earlier = next((old for old in reversed(project.runs) if old.id < run.id and old.inputs.fingerprint != now), None)
+    return earlier if earlier and earlier.inputs.fingerprint["data"] != now["data"] else None
 
 
 def restore_run(project: Project, run_id: int) -> None:
@@ -129,11 +146,14 @@ class Replacement:
 
     content: bytes
     table: StoredTable
+    instead_of: StoredTable
+    hierarchy: Hierarchy
     old: Data
     new: Data
     differences: Differences
     notes: list[Note]  # What was carried over from the present reading, and what became of the edits.
     fault: InputError | None  # Why the hierarchy would not fit the new table, if it would not.
+    evidence: dict[str, tuple[int, int]]  # How many answers, ratings and listed pairs are in use, now and then.
 
 
 def propose_replacement(project: Project, name: str, content: bytes, options: ReadOptions | None = None) -> Replacement:
@@ -152,13 +172,20 @@ def propose_replacement(project: Project, name: str, content: bytes, options: Re
         notes += [Note(text, warning=True) for text in _edit_notes(present.edits, edits)]
         new = load_from(lambda: content, table)
         found = differences(old.table, new.table, old.matches_in(new, tree.id))
-        return Replacement(content, table, old, new, found, notes, new.fault(project.state.hierarchy_text))
+        state = replace(project.state, identities=identities.followed(project.state.identities, old, new, tree.id))
+        before, after = _evidence_counts(project, project.state, old), _evidence_counts(project, state, new)
+        counts = {noun: (before[noun], after[noun]) for noun in before}
+        fault = new.fault(state.hierarchy_text)
+        return Replacement(content, table, present, tree, old, new, found, notes, fault, counts)
 
 
 def replace_table(project: Project, replacement: Replacement) -> None:
     """All else stays: the tree, the target, answers, ratings and runs. Each run keeps the table that it had."""
     with project.change(f"Replace the table with “{replacement.table.file.name}”"):
-        project.rely_on("table")
+        if project.state.table != replacement.instead_of:
+            raise ConflictError("the table")
+        if project.hierarchy.id != replacement.hierarchy.id:  # Rows would be matched otherwise than was shown.
+            raise ConflictError("the column of names")
         write_part(project.folder, replacement.content)
         project.note(*_edit_notes(project.state.table.edits, replacement.table.edits))
         _use(project, replacement.table)

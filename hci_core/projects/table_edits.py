@@ -27,8 +27,8 @@ class TableEdits:
     removed_rows: tuple[int, ...] = ()
     added_columns: tuple[tuple[str, str], ...] = ()  # Name and kind.
 
-    def __bool__(self) -> bool:
-        return any(vars(self).values())
+    def __len__(self) -> int:
+        return sum(map(len, vars(self).values()))
 
     @property
     def texts(self) -> dict[Cell, str]:
@@ -71,6 +71,13 @@ def checked_text(value: Any, column: str, kind: str) -> str:
         example = "a date, such as 2024-01-31" if kind == "date" else "a number, such as 1200.5"
         raise DataError(f"{quoted(value)} cannot go in {quoted(column)}. Enter {example}, or leave the cell empty.")
     return text
+
+
+def as_entered(column: pd.Series, kind: str) -> pd.Series:
+    """A column as floats, dates or text: a type that no edit changes."""
+    if kind == "number":
+        return pd.Series(as_numbers(column), column.index)
+    return column.astype("datetime64[us]") if kind == "date" else as_text(column)
 
 
 def holds(column: pd.Series, position: int, text: str) -> bool:

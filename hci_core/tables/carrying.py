@@ -80,7 +80,7 @@ def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptio
 
 def _ways(content: bytes, earlier: Reading, given: ReadOptions) -> Iterator[ReadOptions]:
     unplaced: dict[str, Any] = dict.fromkeys(ROW_OPTIONS)
-    formats = dict(earlier.table.attrs["formats"])
+    formats = given.formats | earlier.table.attrs["formats"]
     numbered = replace(given, edition=None, types={}, formats=formats)
     guessed: dict[str, Any] = dict.fromkeys((*ROW_OPTIONS, *_OF_THE_FILE))
     ways = [replace(numbered, **unplaced), numbered, replace(numbered, **guessed)]
@@ -92,10 +92,15 @@ def _ways(content: bytes, earlier: Reading, given: ReadOptions) -> Iterator[Read
                 yield options
 
 
+def sheet_doubts(reading: Reading) -> list[Note]:
+    """A warning if the reader chose among several sheets, for where nobody sees which it took."""
+    return [replace(note, warning=True) for note in reading.notes if note.option == "sheet" and not note.warning]
+
+
 def _sheet_notes(earlier: Reading, reading: Reading) -> list[Note]:
     before, now = earlier.options.sheet, reading.options.sheet
     if before is None or now is None or len(reading.sheets) < 2:
-        return []
+        return sheet_doubts(reading)
     if text_key(before) == text_key(now):
         return [Note(f"The sheet {quoted(now)} was read, as before.", option="sheet")]
     return [Note(f"This file has no table on a sheet {quoted(before)}, so {quoted(now)} was read.", True, "sheet")]

@@ -12,6 +12,8 @@ from hci_core.hierarchy import editing
 from hci_core.projects import archive, cell_changes, data, evidence, opinions, roles, runs, store, table_changes
 from hci_core.projects.folder import read_part
 from hci_core.projects.project import Project
+from hci_core.projects.revisions import ConflictError
+from hci_core.projects.table_reports import changed_cells, edit_list, replacement_notes, replacement_sentence
 from hci_core.tables import ReadOptions, read
 
 BIDS = b"Name,Price,Days\nAlpha,10,5\nBravo,20,4\nCharlie,30,3\nDelta,40,9\nEcho,50,1\nFoxtrot,60,7\n"
@@ -181,12 +183,17 @@ def test_edits_lie_over_the_file_and_are_marked(bids):
         ["Charlie", 30, None, None],
         ["=Golf", 7, None, pd.Timestamp("2025-03-01")],
     ]
-    marks = cell_changes.edited_cells(again).to_numpy().astype(int).tolist()
-    assert marks == [[0, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 1, 1]]
+    assert edit_list(again).reset_index().to_numpy().tolist() == [
+        [1, "Bravo", "Price", "20", "19.5"],
+        [2, "Charlie", "Days", "3", "empty"],
+        [3, "=Golf", "", "", "added"],
+        *([-1, name, "", "", "removed"] for name in ("Delta", "Echo", "Foxtrot")),
+        [-1, "", "Due", "", "added"],
+    ]
     assert read_part(again.folder, again.state.table.file.part) == BIDS
     cell_changes.set_cells(again, {(1, "Price"): 20.0})
     cell_changes.bring_back_rows(again)
-    assert len(again.table) == 7 and not cell_changes.edited_cells(again).loc[1, "Price"]
+    assert len(again.table) == 7 and 1 not in edit_list(again).index
 
 
 @pytest.mark.parametrize(
@@ -234,3 +241,33 @@ def test_an_empty_grid_becomes_a_model_once_it_is_filled_in():
     cell_changes.set_cells(project, {(row, "Rent"): 900 + row for row in range(3)})
     cell_changes.set_cells(project, {(0, "Lift"): "yes", (1, "Lift"): "no"})
     assert project.draft_error is None and list(project.hierarchy.criteria) == ["Rent", "Lift"]
+
+
+def test_a_proposal_says_what_becomes_of_cells_columns_ratings_and_edits(bids):
+    opinions.rate(bids, {0: 1, 2: 3, 4: 5})
+    cell_changes.set_cells(bids, {(0, "Price"): 11, (4, "Price"): 51})
+    found = table_changes.propose_replacement(bids, "next.csv", b"Name,Price,Stars\nGolf,5,1\nEcho,55,2\nAlpha,10,4\n")
+    assert replacement_sentence(found) == "3 alternatives in place of 6: 1 added, 4 removed and 1 changed."
+    assert changed_cells(found).to_numpy().tolist() == [["Echo", "Price", "51", "55"]]
+    warned, told = (" ".join(n.text for n in replacement_notes(found) if n.warning is kind) for kind in (True, False))
+    assert all(words in warned for words in ("“Days”", "need mending", "1 of your 3 ratings", "1 edit to the table"))
+    assert "“Stars”" in told and "1 edit to the table will be carried over" in told
+    table_changes.replace_table(bids, found)
+    assert ratings(bids) == {"Alpha": 1, "Echo": 5}
+
+
+def test_a_proposal_made_before_the_table_changed_is_refused(bids):
+    found = table_changes.propose_replacement(bids, "next.csv", BIDS + b"Golf,5,1\n")
+    cell_changes.set_cells(bids, {(0, "Price"): 11})
+    with pytest.raises(ConflictError):
+        table_changes.replace_table(bids, found)
+    assert records(bids)[0] == ["Alpha", 11, 5] and len(bids.table) == 6
+
+
+def test_moves_are_measured_from_the_run_before_the_table_changed(trained, add_run):
+    first = trained.shown
+    cell_changes.set_cells(trained, {(0, "size"): 1})
+    second, repeat = add_run(trained), add_run(trained)
+    trained.set_hierarchy(editing.set_criterion(trained.draft, "size", shape="increasing"))
+    found = [table_changes.run_before_change(trained, run) for run in (first, second, repeat, add_run(trained))]
+    assert found == [None, first, first, None]
