@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from pages.common.controls import show_refusal
 from pages.common.session import need_project
 from pages.common.suggestion import show_suggestion
 from pages.common.text import title
@@ -21,8 +20,6 @@ TABS = {
 
 project = need_project()
 title("Compare", "Is this hierarchy worth it, and how far can it be trusted?")
-with st.container():
-    show_refusal()
 for draw, tab in zip(TABS.values(), st.tabs(list(TABS), key="compare_tab", on_change="rerun"), strict=True):
     if tab.open:
         with tab:

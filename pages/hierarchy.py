@@ -24,7 +24,6 @@ with side:
     tab = panel(edits, error)
 
 with tools, st.container(horizontal=True, horizontal_alignment="right"):
-    st.button("Undo", key="undo", icon=":material/undo:", on_click=edits.undo, disabled=not edits.can_undo)
     file_menu(edits)
     offer_suggestion(edits.project)
     if not error and tab != GUIDE_TAB:
@@ -45,4 +44,3 @@ with drawing:
         selected=edits.selected if tab == CONTROLS_TAB and not error else None,
         on_select=None if error else edits.select,
     )
-edits.show_refusal()

@@ -13,12 +13,12 @@ from hci_core.projects.project import Project
 from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.charts import chart
-from pages.common.controls import guarded
+from pages.common.controls import pressed
 from pages.common.navigation import go_to, link
 from pages.common.session import need_project
 from pages.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB, TAB
 from pages.preferences_page.pair import show_pair, verdict_buttons
-from pages.preferences_page.review import changing, show_answers, show_conflicts
+from pages.preferences_page.review import say_what_is_set_aside, show_answers, show_conflicts
 
 OWN_PAIR = "own_pair"  # The two alternatives that the user picked, and the state of the answers they were picked in.
 MOST_TO_PICK_FROM = 1000  # A longer list makes every click slow.
@@ -76,16 +76,21 @@ def show_question(questionnaire: Questionnaire) -> None:
     else:
         text.heading(f"Question {len(opinions.given(project.answers)) + 1}: which is better?")
         show_pair(questionnaire, pair)
-        verdict_buttons(questionnaire, pair, partial(changing, questionnaire, opinions.answer, *pair))
+        verdict_buttons(questionnaire, pair, partial(answer, questionnaire, pair))
     with st.container(horizontal=True, horizontal_alignment="center"):
-        undo = changing(questionnaire, Project.undo)
-        st.button(
-            "Undo", "undo", type="tertiary", icon=":material/undo:", on_click=undo, disabled=not project.state.undo
-        )
         if pair is not None:
-            skip = guarded(partial(opinions.answer, project, pair[0], pair[1], "skipped"))
-            st.button("Skip", "skip", type="tertiary", icon=":material/skip_next:", on_click=skip)
+            skip = pressed("skip", partial(answer, questionnaire, pair, "skipped"), about=pair)
+            st.button("Skip", type="tertiary", icon=":material/skip_next:", **skip)
         pick_a_pair(questionnaire)
+
+
+def answer(questionnaire: Questionnaire, pair: Pair, verdict: str) -> None:
+    project, before = questionnaire.project, questionnaire.project.answers
+    opinions.answer(project, *pair, verdict)
+    if verdict != "skipped":
+        answers.follow_answers(project, questionnaire)
+    if project.answers == before:  # A picked pair had its answer already, and keeps it.
+        st.session_state.pop(OWN_PAIR, None)
 
 
 def nothing_left(project: Project) -> None:
@@ -150,6 +155,7 @@ text.title("Preferences", "Say which of two is better. The model learns from eac
 if error := project.draft_error:
     text.notice(f"The hierarchy has an error, so its last good version is used. {error}", "warning")
     link("hierarchy", "Mend it on the Hierarchy page")
+say_what_is_set_aside(project)
 ask_for_directions(project)
 questionnaire = open_questionnaire(answers.questionnaire_key(project), project)
 with st.spinner("Learning from your answers…"):

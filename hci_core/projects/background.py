@@ -7,7 +7,7 @@ from typing import Any
 from hci_core.projects import jobs
 from hci_core.projects.inputs import Inputs
 from hci_core.projects.project import Project
-from hci_core.projects.unfinished import JobNote
+from hci_core.projects.unfinished import JobNote, lost_jobs
 
 
 def start(
@@ -29,8 +29,17 @@ def start(
     except BaseException:
         note.close()
         raise
+    job.fingerprint = project.inputs.fingerprint
+    for lost in lost_jobs(project.folder):
+        if lost.title == title:
+            lost.dismiss()
     threading.Thread(target=_close_after, args=(job, note), daemon=True).start()
     return job
+
+
+def current_error(project: Project, job: jobs.Job) -> str | None:
+    """Why `job` failed, unless the table, the tree or the evidence has changed since it was started."""
+    return job.error if job.error and job.fingerprint in (None, project.inputs.fingerprint) else None
 
 
 def _close_after(job: jobs.Job, note: JobNote) -> None:

@@ -71,6 +71,7 @@ class Job:
     """One piece of long work. `result` is what `save` returned or, without `save`, what the task did."""
 
     settings: Mapping[str, Any] = field(default_factory=dict)  # For a page to show again after a refresh.
+    fingerprint: Mapping[str, str] | None = None  # Of its project's inputs when it was started.
     status: Status = "waiting"
     items: list[Any] = field(default_factory=list)
     result: Any = None
@@ -102,6 +103,9 @@ class Job:
                 self._worker.dismiss()
             elif self.status == "waiting":
                 self._leave_queue()
+
+    def dismiss_error(self) -> None:
+        self.error = None
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether the job ended within `timeout` seconds."""

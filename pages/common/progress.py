@@ -1,11 +1,15 @@
-"""Watch a background job: live progress, Stop, and its error if it fails."""
+"""Watch a background job: live progress, Stop, its error if it fails, and a notice if it is lost."""
 
 import time
 from collections.abc import Callable
 
 import streamlit as st
 
+from hci_core.projects import background, unfinished
 from hci_core.projects.jobs import Job
+from hci_core.projects.project import Project
+from pages.common.controls import pressed
+from pages.common.session import need_project
 from pages.common.text import literal, notice
 
 _PATIENCE = 5  # seconds of a job before its clock is shown
@@ -27,8 +31,10 @@ def watch(
     if job is None:
         return False
     if not job.active:
-        if job.error:
-            notice(job.error, "error")
+        if error := background.current_error(need_project(), job):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                notice(error, "error")
+                st.button("Dismiss", **pressed(f"dismiss_{key}", job.dismiss_error, about=job.started))
         return False
 
     @st.fragment(run_every=0.5)
@@ -38,14 +44,26 @@ def watch(
         with st.container(horizontal=True, vertical_alignment="center", key=f"job_{key}"):
             st.progress(min(1.0, share(job)) if share else 0.0, literal(_status(job, label)))
             if job.stopping:
-                st.button("Discard", key=f"cancel_{key}", on_click=job.cancel, help="End now and keep nothing.")
-            else:
-                st.button("Stop", key=f"stop_{key}", on_click=job.stop, icon=":material/stop_circle:")
+                discard = pressed(f"cancel_{key}", job.cancel, about=job.started)
+                st.button("Discard", help="End now and keep nothing.", **discard)
+            # It keeps its place, so that another click on it cannot land on Discard.
+            st.button("Stop", f"stop_{key}", on_click=job.stop, icon=":material/stop_circle:", disabled=job.stopping)
         if draw:
             draw(job)
 
     live()
     return True
+
+
+def show_lost_jobs(project: Project) -> None:
+    for lost in unfinished.lost_jobs(project.folder):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            notice(
+                f"The {lost.title} was lost, because the server stopped before it had finished. "
+                "Everything else is saved. Start it again if you still want it.",
+                "warning",
+            )
+            st.button("Dismiss", **pressed("dismiss_lost", lost.dismiss, about=lost.path))
 
 
 def _status(job: Job, label: str | Callable[[Job], str]) -> str:

@@ -15,7 +15,6 @@ from pages.common.navigation import go_to
 from pages.common.progress import watch
 from pages.common.shown import out_of_date
 from pages.common.tree import show_tree
-from pages.hierarchy_page.edits import Edits
 
 _OPEN = "suggestion_open"
 
@@ -80,10 +79,12 @@ def _start(project: Project, label: str) -> None:
 
 
 def _adopt(project: Project, found: KeptSuggestion) -> None:
-    with text.refusals():
-        Edits(project).replace(found.written_into(project.state.hierarchy_text))
+    def adopt() -> None:
         _close()
+        project.set_hierarchy(found.written_into(project.state.hierarchy_text), label="Use the suggested hierarchy")
         go_to("hierarchy")
+
+    guarded(adopt)()
 
 
 def _trees(found: KeptSuggestion) -> None:

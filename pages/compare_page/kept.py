@@ -16,7 +16,8 @@ from hci_core.projects.project import Project
 from hci_core.projects.state import Run
 from hci_core.projects.table_changes import restore_run
 from pages.common import text
-from pages.common.controls import bound, guarded
+from pages.common.changes import this_tab
+from pages.common.controls import bound, keyed, pressed
 from pages.common.navigation import next_step
 from pages.common.tree import show_tree
 
@@ -49,31 +50,36 @@ def runs_tab(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = project.run(st.selectbox("Run", labels, format_func=labels.__getitem__, key="kept_run", width=220))
         st.text_input(
-            "Name", max_chars=80, width=220, **bound("run_name", run.name, partial(project.rename_run, run.id))
+            "Name",
+            max_chars=80,
+            width=220,
+            **bound(keyed("run_name", run.id), run.name, partial(project.rename_run, run.id)),
         )
         _actions(project, run)
     show_tree(run.inputs.hierarchy, key="kept_tree")
 
 
 def _actions(project: Project, run: Run) -> None:
+    tab = this_tab()
+
+    def delete() -> None:
+        project.delete_run(run.id)
+        tab.tell(f"“{run.name}” is deleted. Undo, at the top of the page, brings it back.", "delete")
+
     st.button(
         "Show on the other pages",
-        key="show_run",
-        on_click=guarded(partial(project.show, run.id)),
         disabled=run.id == project.state.shown,
         icon=":material/visibility:",
+        **pressed("show_run", partial(project.show, run.id), about=run.id),
     )
     st.button(
         "Restore",
-        key="restore_run",
-        on_click=guarded(partial(restore_run, project, run.id)),
         disabled=not {"data", "tree"} & set(project.changes_since(run)),
         icon=":material/history:",
-        help="Shows this run, and puts its hierarchy back in the editor. Undo, on the Hierarchy page, takes that back.",
+        help="Shows this run, and goes back to its table and its hierarchy. Undo takes that back.",
+        **pressed("restore_run", partial(restore_run, project, run.id), about=run.id),
     )
-    with st.popover("Delete", icon=":material/delete:", key=f"delete_{run.id}"):
-        text.sentence(f"Delete “{run.name}” for good?")
-        st.button("Delete it", key="delete_run", type="primary", on_click=guarded(partial(project.delete_run, run.id)))
+    st.button("Delete", icon=":material/delete:", **pressed("delete_run", delete, about=run.id))
 
 
 def _row(project: Project, run: Run, label: str) -> dict[str, Any]:

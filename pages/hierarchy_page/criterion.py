@@ -5,7 +5,8 @@ import streamlit as st
 
 from hci_core.hierarchy import editing
 from hci_core.tables import as_text
-from pages.common.text import caption
+from pages.common.controls import keyed
+from pages.common.text import caption, notice
 from pages.hierarchy_page.direction import MOST_LEVELS, DirectionControls, as_day
 from pages.hierarchy_page.edits import Edits
 from pages.hierarchy_page.group import label_input, parent_picker
@@ -32,8 +33,8 @@ def criterion_controls(edits: Edits, name: str) -> None:
     _description(controls)
     with st.expander("Fixed curve", expanded=bool(controls.criterion.points)):
         _curve(controls)
-    drop = edits.callback(editing.drop_criterion, name)
-    st.button("Remove from the tree", key="drop_criterion", icon=":material/delete:", on_click=drop)
+    drop = edits.button("drop_criterion", editing.drop_criterion, name)
+    st.button("Remove from the tree", icon=":material/delete:", **drop)
 
 
 def _description(controls: DirectionControls) -> None:
@@ -62,19 +63,23 @@ def _curve(controls: DirectionControls) -> None:
         caption("This column has too many different texts to give each a utility.")
         return
     caption("Say yourself how good each value is, from 0 to 100. The curve is straight between your points.")
+    points = _points(controls)
     with st.form("curve_form", border=False):
         edited = st.data_editor(
-            _points(controls),
-            key=f"curve_{hash((criterion, controls.extent))}",
+            points,
+            key=keyed("curve", (controls.name, points.to_dict("list"))),
             hide_index=True,
             num_rows="fixed" if is_text else "dynamic",
             disabled=["Value"] if is_text else False,
             column_config={"Utility": st.column_config.NumberColumn(min_value=0, max_value=100, format="%g")},
-        ).dropna()
+        ).dropna(how="all")
         with st.container(horizontal=True):
             use = st.form_submit_button("Use this curve", key="use_curve")
             remove = criterion.points and st.form_submit_button("Remove the curve", key="remove_curve")
-    if use or remove:
+    if not is_text and use and edited.isna().any(axis=None):
+        notice("A point lacks its value or its utility. Fill it in, or delete its row.", "error")
+    elif use or remove:
+        edited = edited.dropna()
         utilities = (round(utility / 100, 10) for utility in edited["Utility"])
         controls.set(points=list(zip(as_text(edited["Value"]), utilities, strict=True)) if use else None)
         st.rerun()

@@ -99,7 +99,10 @@ class DirectionControls:
             caption(f"{len(self.levels):,} different texts are too many to order here. Is this a criterion?")
             return
         key = f"{self.key}_order"
-        bound = self.edits.bind(key, self.name, self._worst_to_best(), self._set_order)
+        stated = self._worst_to_best()
+        over, begun = self.edits.memory.get(f"order {self.name}", (None, []))
+        shown = [level for level in begun if level in self.levels] if over == stated else stated
+        bound = self.edits.bind(key, self.name, shown, self._set_order)
         picked = st.multiselect(
             "Levels, from worst to best", self.levels, placeholder="Pick the worst first", **bound, **look
         )
@@ -123,7 +126,10 @@ class DirectionControls:
 
     def _set_order(self, picked: list[str]) -> None:
         if len(picked) in (0, len(self.levels)):
+            self.edits.memory.pop(f"order {self.name}", None)
             self.set(levels=picked or None, shape=None)
+        else:
+            self.edits.memory[f"order {self.name}"] = self._worst_to_best(), picked
 
 
 def as_day(days: float) -> date:

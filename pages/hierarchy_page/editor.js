@@ -1,5 +1,4 @@
-// A see-through text area over a coloured, numbered copy of its text. Typing is sent after a pause, or on leaving.
-const PAUSE = 600;
+// A see-through text area over a coloured, numbered copy of its text. What is typed goes to the outbox of browser.js.
 const TOKEN = /("(?:[^"\\]|\\.)*"|(?<=^|[\s[{,])'[^']*')|((?<=^|\s)#.*)|([^\s[\]{},:#"-][^[\]{},:#]{0,200})(?=:(?:\s|$))/g;
 const memory = new WeakMap();
 
@@ -36,9 +35,9 @@ function indent(area, outwards) {
   if (start !== end) area.setSelectionRange(from, from + lines.length);
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+function show({ data, parentElement }, outbox) {
   const [frame, copy, area] = [".editor", "pre", "textarea"].map((part) => parentElement.querySelector(part));
-  const state = memory.get(area) ?? { sent: [] };
+  const state = memory.get(area) ?? {};
   memory.set(area, state);
 
   function draw() {
@@ -46,18 +45,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     copy.replaceChildren(...area.value.split("\n").map((text, index) => coloured(text, index + 1 === fault)));
   }
 
-  function send() {
-    clearTimeout(state.timer);
-    if (area.value === (state.sent.at(-1) ?? state.known)) return;
-    state.sent.push(area.value);
-    setTriggerValue("typed", { text: area.value });
-  }
-
-  area.onblur = send;
+  area.onblur = () => outbox.send();
   area.oninput = () => {
+    outbox.type(area.value, state.shown);
+    state.shown = area.value;
     draw();
-    clearTimeout(state.timer);
-    state.timer = setTimeout(send, PAUSE);
   };
   area.onkeydown = (event) => {
     event.stopPropagation(); // Or the page would take letters for its own shortcuts.
@@ -71,15 +63,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (event.key !== "Shift") state.leaving = event.key === "Escape";
   };
 
-  // The server's echo of what was typed must not overwrite what has been typed since.
-  const echo = state.sent.indexOf(data.text);
-  if (echo >= 0) {
-    state.sent.splice(0, echo + 1);
-  } else if (data.text !== state.known) {
-    area.value = data.text;
-    state.sent = [];
-  }
-  state.known = data.text;
+  // Text that is not yet saved stays, whatever the server has.
+  const unsaved = outbox.entry?.id === data.settled ? null : outbox.entry;
+  if (unsaved) state.shown = unsaved.text;
+  else if (data.text !== state.known || data.settled !== state.settled) state.shown = data.text;
+  if (area.value !== state.shown) area.value = state.shown;
+  Object.assign(state, { known: data.text, settled: data.settled });
   draw();
 
   const fault = copy.querySelector(".fault");
@@ -87,4 +76,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     frame.scrollTop = fault.offsetTop - frame.clientHeight / 2;
   }
   state.errorLine = data.errorLine;
+}
+
+export default function (component) {
+  const start = () => show(component, window.lensOutbox);
+  if (window.lensOutbox?.data.project === component.data.project) return start();
+  window.addEventListener("lens-outbox", start, { once: true });
 }

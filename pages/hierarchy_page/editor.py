@@ -6,6 +6,7 @@ import streamlit as st
 
 from hci_core.errors import InputError
 from hci_core.hierarchy.syntax import decode
+from pages.common.controls import keyed
 from pages.common.text import notice
 from pages.hierarchy_page.edits import TAB, YAML_TAB, Edits
 
@@ -16,15 +17,16 @@ _HTML = """<div class="editor"><div class="sheet"><pre aria-hidden="true"></pre>
 
 
 def editor(edits: Edits, error: InputError | None) -> None:
-    def keep() -> None:
-        typed = st.session_state["hierarchy_editor"].get("typed")
-        if typed and isinstance(typed.get("text"), str):
-            edits.replace(typed["text"])
-
+    """What is typed reaches the project through `pages.common.browser`, which outlasts this page."""
     mount = st.components.v2.component("hci_yaml_editor", html=_HTML, css=_STYLE, js=_SCRIPT)
     with st.container(key="yaml"):
-        data = {"text": edits.project.draft, "errorLine": getattr(error, "line", None)}
-        mount(key="hierarchy_editor", data=data, on_typed_change=keep)
+        data = {
+            "project": edits.project.id,
+            "text": edits.project.draft,
+            "settled": edits.tab.settled_text,
+            "errorLine": getattr(error, "line", None),
+        }
+        mount(key="hierarchy_editor", data=data)
 
 
 def error_notice(edits: Edits, error: InputError) -> None:
@@ -38,14 +40,15 @@ def error_notice(edits: Edits, error: InputError) -> None:
     if project.draft != good:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("The drawing shows the last tree without an error.")
-            st.button("Go back to it", key="discard", on_click=edits.replace, args=(good,))
+            back = (good, "Go back to the last tree without an error")
+            st.button("Go back to it", key="discard", on_click=edits.replace, args=back)
 
 
 def file_menu(edits: Edits) -> None:
     with st.popover("File", icon=":material/description:", key="file_menu"):
         st.download_button(
             "Download this hierarchy",
-            edits.project.draft,
+            lambda: edits.project.draft,
             file_name="hierarchy.yaml",
             mime="application/yaml",
             key="download_hierarchy",
@@ -53,27 +56,29 @@ def file_menu(edits: Edits) -> None:
             on_click="ignore",
             width="stretch",
         )
+        key = keyed("upload_hierarchy", edits.memory.get("upload"))  # An empty box after each, to take the file again.
         st.file_uploader(
             "Upload a hierarchy",
             type=["yaml", "yml", "txt", "json"],
             max_upload_size=1,
-            key="upload_hierarchy",
+            key=key,
             on_change=_upload,
-            args=(edits,),
+            args=(edits, key),
         )
         st.button(
             "Start again from the table's columns",
             key="start_again",
             icon=":material/restart_alt:",
-            on_click=lambda: edits.replace(edits.project.data.starter_text),
+            on_click=lambda: edits.replace(edits.project.data.starter_text, "Start the hierarchy again"),
             width="stretch",
         )
 
 
-def _upload(edits: Edits) -> None:
-    if file := st.session_state["upload_hierarchy"]:
+def _upload(edits: Edits, key: str) -> None:
+    if file := st.session_state[key]:
+        edits.memory["upload"] = file.file_id
         try:
-            edits.replace(decode(file.getvalue()))
+            edits.replace(decode(file.getvalue()), f"Upload “{file.name}”")
         except InputError as error:
             edits.refuse(error)
         st.session_state[TAB] = YAML_TAB

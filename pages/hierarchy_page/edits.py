@@ -1,30 +1,28 @@
-"""Changes to a project's hierarchy from the page: applied or refused whole, and open to undo."""
+"""Changes to a project's hierarchy from the page: applied or refused whole."""
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import streamlit as st
 
-from hci_core.errors import InputError
+from hci_core.errors import HierarchyError, InputError
 from hci_core.projects.project import Project
-from pages.common.text import literal
+from pages.common.changes import this_tab
+from pages.common.controls import bound, keyed, pressed
 
 TAB = "hierarchy_tab"
 YAML_TAB, CONTROLS_TAB, GUIDE_TAB = "YAML", "Controls", "Guide"
-_UNDO_STEPS = 30  # Each keeps a copy of the text in memory.
 
 
 class Edits:
     """Made anew on each run. Its methods serve as widget callbacks, so the page is drawn from their result."""
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self.tab = project, this_tab()
         self.hierarchy = project.hierarchy
-        self.memory: dict[str, Any] = st.session_state.setdefault(
-            f"hierarchy_page_{project.id}", {"earlier": [], "shown": {}}
-        )
+        self.memory: dict[str, Any] = st.session_state.setdefault("hierarchy_page", {})
 
     @property
     def selected(self) -> str:
@@ -45,62 +43,41 @@ class Edits:
         self.memory["selected"] = name
         st.session_state[TAB] = CONTROLS_TAB
 
-    def apply(self, edit: Callable[..., str], /, *arguments: Any, **options: Any) -> bool:
-        """Run one of the functions of `hci_core.hierarchy.editing` on the text. False if it was refused."""
+    def attempt(self, change: Callable[[], object]) -> bool:
+        """Make a change to the project. False if it was refused."""
         try:
-            text = edit(self.project.draft, *arguments, **options)
+            with self.tab.changing():
+                change()
         except InputError as error:
             self.refuse(error)
             return False
-        if fault := self.project.data.fault(text):
-            self.refuse(fault)
-        else:
-            self.replace(text)
-        return self.project.draft == text
+        return True
 
-    def callback(self, edit: Callable[..., str], /, *arguments: Any, **options: Any) -> Callable[[], None]:
-        """`apply`, put off until a button is pressed."""
+    def apply(self, edit: Callable[..., str], /, *arguments: Any, **options: Any) -> bool:
+        """Run one of the functions of `hci_core.hierarchy.editing` on the text. False if it was refused."""
 
-        def pressed() -> None:
-            self.apply(edit, *arguments, **options)
+        def change() -> None:
+            with self.project.change():
+                self.project.rely_on("tree")
+                text = edit(self.project.draft, *arguments, **options)
+                if fault := self.project.data.fault(text):
+                    raise fault
+                self.project.set_hierarchy(text)
 
-        return pressed
+        return self.attempt(change)
 
-    def replace(self, text: str) -> None:
+    def button(self, key: str, edit: Callable[..., str], /, *arguments: Any, **options: Any) -> dict[str, Any]:
+        """The arguments that make a button `apply` this very edit, once."""
+        return pressed(key, partial(self.apply, edit, *arguments, **options), about=(arguments, options))
+
+    def replace(self, text: str, label: str) -> None:
         """Take a whole new text, even one with an error: the editor then shows where it is."""
-        before = self.project.draft
-        try:
-            self.project.set_hierarchy(text)
-        except InputError as error:
-            self.refuse(error)
-        if self.project.draft != before:
-            self.memory["earlier"] = [*self.memory["earlier"], before][-_UNDO_STEPS:]
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self.memory["earlier"])
-
-    def undo(self) -> None:
-        if earlier := self.memory["earlier"]:
-            self.replace(earlier[-1])
-            if self.project.draft == earlier[-1]:
-                self.memory["earlier"] = earlier[:-1]
+        self.attempt(partial(self.project.set_hierarchy, text, label=label))
 
     def refuse(self, error: InputError) -> None:
-        """Say why, in a toast since the control may be anywhere on a long page, and put the controls back."""
-        self.memory["refusal"] = getattr(error, "message", str(error))
-        self.memory["shown"].clear()
-
-    def show_refusal(self) -> None:
-        if refusal := self.memory.pop("refusal", None):
-            st.toast(literal(f"Not changed. {refusal}"), icon=":material/error:", duration="long")
+        """Say why, without the line of a text that the user never saw."""
+        self.tab.refusal = f"Not changed. {error.message}" if isinstance(error, HierarchyError) else str(error)
 
     def bind(self, key: str, node: str, value: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-        """The arguments that make a widget show `value`, as the text has it for `node`, and pass on a change.
-
-        The widget is reset only when the text changes, so that input in progress is left alone.
-        """
-        if key not in st.session_state or self.memory["shown"].get(key) != (node, value):
-            st.session_state[key] = value
-            self.memory["shown"][key] = node, value
-        return {"key": key, "on_change": lambda: change(st.session_state[key])}
+        """As `bound`, for a setting of `node`. What was entered for one node can never reach another."""
+        return bound(keyed(key, node), value, change)

@@ -28,8 +28,8 @@ def group_controls(edits: Edits, name: str) -> None:
         if name != hierarchy.root:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 parent_picker(edits, name)
-                dissolve = edits.callback(editing.dissolve, name)
-                st.button("Dissolve this group", key="dissolve", help="Its children take its place.", on_click=dissolve)
+                dissolve = edits.button("dissolve", editing.dissolve, name)
+                st.button("Dissolve this group", help="Its children take its place.", **dissolve)
 
 
 def label_input(edits: Edits, name: str) -> None:
@@ -72,10 +72,15 @@ def _new_group(edits: Edits, name: str) -> None:
             format_func=edits.label,
             placeholder="Choose criteria",
             key="new_group_members",
+            persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input(
-                "Name of the new group", placeholder="Name it", key="new_group_name", label_visibility="collapsed"
+                "Name of the new group",
+                placeholder="Name it",
+                key="new_group_name",
+                label_visibility="collapsed",
+                persist_state="session",
             )
             st.button("Make the group", key="make_group", icon=":material/create_new_folder:", on_click=make)
 

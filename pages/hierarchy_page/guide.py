@@ -70,11 +70,10 @@ def _row(controls: DirectionControls) -> None:
             _number_fields(controls)
     drop.button(
         "",
-        key=f"{controls.key}_drop",
         icon=":material/close:",
         type="tertiary",
         help="Leave this column out",
-        on_click=controls.edits.callback(editing.drop_criterion, controls.name),
+        **controls.edits.button(f"{controls.key}_drop", editing.drop_criterion, controls.name),
     )
 
 

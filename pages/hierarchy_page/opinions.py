@@ -8,6 +8,8 @@ import streamlit as st
 from hci_core.hierarchy import AGGREGATORS, DEFAULT_STRENGTH, RULE_KINDS, Group, Rule, editing
 from hci_core.present import style
 from hci_core.present.stated import stated_shares
+from hci_core.projects import roles
+from pages.common.controls import pressed
 from pages.common.text import caption, literal
 from pages.hierarchy_page.edits import Edits
 
@@ -36,7 +38,7 @@ def weight_controls(edits: Edits, name: str) -> None:
     group = edits.hierarchy.groups[name]
 
     def switch(on: bool) -> None:
-        edits.apply(editing.set_group, name, weights=dict.fromkeys(group.children, 1) if on else None)
+        edits.attempt(partial(roles.state_weights, edits.project, name, on))
 
     hint = "Otherwise they are learned or, with nothing to learn from, even."
     st.toggle("Set the weights myself", help=hint, **edits.bind("own_weights", name, bool(group.weights), switch))
@@ -50,7 +52,7 @@ def weight_inputs(edits: Edits, group: Group, spans: Mapping[str, str] | None = 
     stated = stated_shares(group)
 
     def change(child: str, weight: float) -> None:
-        now = edits.project.hierarchy.groups[group.name].weights or weights  # Another field may have just changed.
+        now = edits.project.hierarchy.groups.get(group.name, group).weights or weights  # Another may have just changed.
         edits.apply(editing.set_group, group.name, weights={**now, child: weight})
 
     for child in group.children:
@@ -72,9 +74,18 @@ def rule_controls(edits: Edits, name: str) -> None:
         for position, rule in enumerate(rules):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.text(_sentence(edits, kind, rule), width="stretch")
-                remove = edits.callback(editing.set_group, name, **{kind: rules[:position] + rules[position + 1 :]})
-                st.button("Remove", key=f"remove_{kind}_{position}", type="tertiary", on_click=remove)
+                remove = partial(_remove_rule, edits, name, kind, rule)
+                st.button("Remove", type="tertiary", **pressed(f"remove_{kind}_{position}", remove, about=(name, rule)))
     _new_rule(edits, group)
+
+
+def _rules_now(edits: Edits, name: str, kind: str) -> tuple[Rule, ...]:
+    """An earlier click may have changed them since the page was drawn."""
+    return getattr(edits.project.hierarchy.groups.get(name), kind, ())
+
+
+def _remove_rule(edits: Edits, name: str, kind: str, rule: Rule) -> None:
+    edits.apply(editing.set_group, name, **{kind: [other for other in _rules_now(edits, name, kind) if other != rule]})
 
 
 def _sentence(edits: Edits, kind: str, rule: Rule) -> str:
@@ -93,7 +104,7 @@ def _new_rule(edits: Edits, group: Group) -> None:
 
     def add() -> None:
         strength = round(st.session_state["rule_strength"], 6) if kind in _WITH_STRENGTH else None
-        kept = [rule for rule in getattr(group, kind) if {rule.first, rule.second} != {first, second}]
+        kept = [rule for rule in _rules_now(edits, group.name, kind) if {rule.first, rule.second} != {first, second}]
         edits.apply(editing.set_group, group.name, **{kind: [*kept, Rule(first, second, strength)]})
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from hci_core.errors import InputError
+from pages.common.controls import bound
 from pages.common.text import notice
 from pages.hierarchy_page.criterion import criterion_controls
 from pages.hierarchy_page.editor import editor
@@ -31,8 +32,8 @@ def panel(edits: Edits, error: InputError | None) -> str:
 
 def _controls(edits: Edits) -> None:
     hierarchy, name = edits.hierarchy, edits.selected
-    bound = edits.bind("node", name, name, edits.select)
-    st.selectbox("Group or criterion", hierarchy.nodes, format_func=edits.label, label_visibility="collapsed", **bound)
+    shown = bound("node", name, edits.select)
+    st.selectbox("Group or criterion", hierarchy.nodes, format_func=edits.label, label_visibility="collapsed", **shown)
     if name in hierarchy.groups:
         group_controls(edits, name)
     else:

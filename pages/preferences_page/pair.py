@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from hci_core.analysis.questions import Pair
 from hci_core.estimators.scales import column_of
 from hci_core.present import style
 from hci_core.projects.answers import Questionnaire
+from pages.common.controls import pressed
 from pages.common.text import literal
 
 _LOOK = Path(__file__).with_suffix(".css")
@@ -54,8 +56,7 @@ def _cell(value: str, lead: float) -> str:
     return f'<td class="{"differs" if np.isnan(lead) else ""}">{html.escape(value)}</td>'
 
 
-def verdict_buttons(questionnaire: Questionnaire, pair: Pair, answer: Callable[[str], Callable[[], None]]) -> None:
-    """`answer(verdict)` gives each button's callback."""
+def verdict_buttons(questionnaire: Questionnaire, pair: Pair, answer: Callable[[str], None]) -> None:
     first, second = (literal(style.shorten(questionnaire.project.names[row], 18)) for row in pair)
     buttons = {
         "better": (f"{first} is better", "primary"),
@@ -63,4 +64,5 @@ def verdict_buttons(questionnaire: Questionnaire, pair: Pair, answer: Callable[[
         "worse": (f"{second} is better", "primary"),
     }
     for column, (verdict, (label, kind)) in zip(st.container(key="verdicts").columns(3), buttons.items(), strict=True):
-        column.button(label, key=f"verdict_{verdict}", type=kind, width="stretch", on_click=answer(verdict))  # type: ignore[arg-type]
+        say = pressed(f"verdict_{verdict}", partial(answer, verdict), about=pair)
+        column.button(label, type=kind, width="stretch", **say)  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """The answers so far: those that do not fit, and all of them, each with a way to take it back."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -10,21 +11,20 @@ from hci_core.present import style
 from hci_core.projects import answers, opinions
 from hci_core.projects.answers import Questionnaire
 from hci_core.projects.inputs import Answer
+from hci_core.projects.project import Project
 from pages.common import text
-from pages.common.controls import guarded
+from pages.common.controls import bound, keyed, pressed
 
 _MOST_CONFLICTS = 6  # More would make a list too long to act on.
+_CHOSEN = "chosen_answer"  # The rows of the answer picked from the list, and how many answers there were then.
 
 
-def changing(questionnaire: Questionnaire, change: Callable[..., object], *arguments: object) -> Callable[[], None]:
-    """A callback that applies `change` to the project's answers, and makes their new model the one shown."""
-
-    def apply() -> None:
-        change(questionnaire.project, *arguments)
-        with st.spinner("Learning from your answer…"):
-            answers.follow_answers(questionnaire.project, questionnaire)
-
-    return guarded(apply)
+def say_what_is_set_aside(project: Project) -> None:
+    if aside := opinions.set_aside(project)[0]:
+        text.notice(
+            f"{style.count(aside, 'answer is', 'answers are')} set aside, as the table lacks one of the pair. "
+            "An answer counts again, and is listed and downloaded here, once both are back."
+        )
 
 
 def show_conflicts(questionnaire: Questionnaire, conflicts: dict[Answer, Conflict]) -> None:
@@ -50,12 +50,7 @@ def show_answers(questionnaire: Questionnaire) -> None:
         return
     text.heading("All your answers")
     with st.container(horizontal=True, vertical_alignment="center"):
-        labels = {
-            f"{number}. {opinions.in_words(questionnaire.project, answer)}": answer
-            for number, answer in enumerate(said, 1)
-        }
-        chosen = st.selectbox("Answer", list(labels)[::-1], key=f"past_{len(said)}", label_visibility="collapsed")
-        _take_back(questionnaire, labels[chosen], "chosen")
+        _take_back(questionnaire, _choose(project, said), "chosen")
         st.download_button(
             "Download",
             lambda: csv_bytes(answers.as_pairs_table(said, project.names)),
@@ -68,12 +63,28 @@ def show_answers(questionnaire: Questionnaire) -> None:
         )
 
 
+def _choose(project: Project, said: tuple[Answer, ...]) -> Answer:
+    """The choice stays with its pair, whichever is said to be better, until an answer is added or withdrawn."""
+    labels = {f"{number}. {opinions.in_words(project, answer)}": answer for number, answer in enumerate(said, 1)}
+    picked, newest_first = st.session_state.get(_CHOSEN), list(labels)[::-1]
+    chosen = next((label for label, answer in labels.items() if (answer.rows, len(said)) == picked), newest_first[0])
+
+    def pick(label: str) -> None:
+        st.session_state[_CHOSEN] = labels[label].rows, len(said)
+
+    st.selectbox("Answer", newest_first, label_visibility="collapsed", **bound(keyed("past", labels), chosen, pick))
+    return labels[chosen]
+
+
 def _take_back(questionnaire: Questionnaire, answer: Answer, key: str) -> None:
-    turn, drop = (changing(questionnaire, change, answer) for change in (opinions.reverse, opinions.withdraw))
-    st.button(
-        "Reverse", f"reverse_{key}", on_click=turn, icon=":material/swap_horiz:", disabled=answer.verdict == "equal"
-    )
-    st.button("Withdraw", f"withdraw_{key}", on_click=drop, icon=":material/close:")
+    def apply(change: Callable[[Project, Answer], None]) -> None:
+        change(questionnaire.project, answer)
+        answers.follow_answers(questionnaire.project, questionnaire)
+
+    turn = pressed(f"reverse_{key}", partial(apply, opinions.reverse), about=answer)
+    st.button("Reverse", icon=":material/swap_horiz:", disabled=answer.verdict == "equal", **turn)
+    drop = pressed(f"withdraw_{key}", partial(apply, opinions.withdraw), about=answer)
+    st.button("Withdraw", icon=":material/close:", **drop)
 
 
 def _reason(questionnaire: Questionnaire, conflict: Conflict) -> str:

@@ -125,13 +125,30 @@ class Dashboard:
         self.idle()
 
     def widget(self, key):
-        return self.page.locator(f".st-key-{key}")
+        """By its key, less any subject that `keyed` has added."""
+        return self.page.locator(f".st-key-{key}, [class*='st-key-{key}--']")
 
     def card(self, label):
         return self.page.locator(".hci-card").filter(has=self.page.get_by_text(label, exact=True), visible=True)
 
     def click(self, key):
-        self.widget(key).locator("button").filter(visible=True).first.click()
+        button = self.widget(key).locator("button").filter(visible=True).first
+        button.evaluate("button => lensIdle.outwaitDoubleClick(button)")
+        button.click()
+        self.idle()
+
+    def double_click(self, key, gap=250):
+        """Click twice on one spot, whatever is there by the second time. The page measures `gap` ms between them."""
+        button = self.widget(key).locator("button").filter(visible=True).first
+        button.evaluate("button => lensIdle.outwaitDoubleClick(button)")
+        button.hover()
+        box, began = button.bounding_box(), time.time()
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
+        browser = self.page.context.new_cdp_session(self.page)
+        for stamp in (began, began + gap / 1000):  # Stamped as a mouse would, since a busy machine delivers them late.
+            time.sleep(max(0, stamp - time.time()))
+            for kind in ("mousePressed", "mouseReleased"):
+                browser.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": stamp, **spot})
         self.idle()
 
     def tab(self, label):

@@ -6,6 +6,7 @@
   const [RERUN_SCRIPT, IS_AUTO_RERUN, NEW_SESSION, SCRIPT_FINISHED, FINISHED_EARLY_FOR_RERUN] = [11, 6, 4, 6, 2];
   const HELD_BACK = 300; // ms. A slider or a table sends its change up to 200 ms after the input.
   const IGNORED = 15000; // ms. The server drops a request from a fragment that has gone, and says nothing.
+  const DOUBLE_CLICK = 420; // ms. Sooner than this, the app ignores a click on the spot of the last.
   const QUIET_LOOKS = 3; // Counted and not timed, so that a slow page gets as many turns to draw as a quick one.
   const INPUTS = ["click", "pointerup", "keydown", "input", "change", "focusout"];
   const LOADING = "[data-testid=stSkeleton], [data-testid=stAppSkeleton], [data-stale=true]";
@@ -67,6 +68,9 @@
 
   for (const input of INPUTS) window.addEventListener(input, noteInput, true);
 
+  let lastClick = null;
+  window.addEventListener("click", (event) => (lastClick = event), true);
+
   function isWorking() {
     const app = document.querySelector("[data-testid=stApp]")?.dataset;
     const atRest = app?.testScriptState === "notRunning" && app.testConnectionState === "CONNECTED";
@@ -76,6 +80,11 @@
   window.lensIdle = {
     busyAt: 0,
     begin: noteWork,
+    outwaitDoubleClick(button) {
+      const { left, right, top, bottom } = button.getBoundingClientRect();
+      const isThere = lastClick && lastClick.x >= left && lastClick.x <= right && lastClick.y >= top && lastClick.y <= bottom;
+      return new Promise((go) => setTimeout(go, isThere ? lastClick.timeStamp + DOUBLE_CLICK - performance.now() : 0));
+    },
     look() {
       if (isWorking()) noteWork();
       else if (performance.now() - inputAt > HELD_BACK) quietLooks += 1;

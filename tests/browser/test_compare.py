@@ -85,7 +85,6 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into(app):
     app.choose("kept_run", HOSTILE)
     app.click("restore_run")
     assert list(app.project.hierarchy.groups) == ["Offer"]
-    app.click("delete_2")
     app.click("delete_run")
     assert [run.name for run in app.project.runs] == ["Hierarchy"]
     app.tab("Verdict")

@@ -144,7 +144,7 @@ def test_controls_state_curves_weights_and_rules_and_refuse_a_contradiction(app)
     app.choose("rule_kind", "More important")
     app.choose("rule_first", "Garage")
     app.click("add_rule")
-    expect(app.page.get_by_test_id("stToast")).to_contain_text("contradict")
+    app.sees("contradict")
     comfort = Hierarchy.from_yaml(app.project.draft).groups["Comfort"]
     assert (comfort.redundancy, comfort.more_important) == ((Rule("Surface", "Garden", 0.1),), ())
     app.click("remove_redundancy_0")
