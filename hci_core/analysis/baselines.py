@@ -20,6 +20,8 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from hci_core.analysis.study import Study
+from hci_core.estimators.pairs import pair_weights
+from hci_core.estimators.ranks import share_won
 from hci_core.estimators.scales import Scale
 from hci_core.hierarchy import Task
 from hci_core.tables import column_of
@@ -41,12 +43,13 @@ class Baseline:
             if training.has_pairs:
                 error = _pair_error(estimator, training, known, held_out, unknown)
             elif training.task == Task.CLASSIFICATION:
-                error = held_out.error(_classes(estimator, known, training.target, unknown))
+                error = held_out.error(_classes(estimator, known, training, unknown))
             else:
                 target = rankdata(training.target) if training.task == Task.RANKING else training.target
                 size = np.abs(target).max()
                 mean, spread = target.mean(), size * np.std(target / size)
-                error = held_out.error(estimator.fit(known, (target - mean) / spread).predict(unknown) * spread + mean)
+                _fit(estimator, known, (target - mean) / spread, training.weights)
+                error = held_out.error(estimator.predict(unknown) * spread + mean)
         return error, self._parameters(estimator, training)
 
     def _features(self, training: Study, held_out: Study) -> tuple[np.ndarray, np.ndarray]:
@@ -96,14 +99,20 @@ class Baseline:
         return estimator.coef_.size + intercepts
 
 
-def _classes(estimator: Any, known: np.ndarray, target: np.ndarray, unknown: np.ndarray) -> np.ndarray:
+def _fit(estimator: Any, features: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> None:
+    """The weights get a mean of 1, so that a penalty keeps its strength."""
+    estimator.fit(features, answers, sample_weight=weights / weights.mean() if np.ptp(weights) else None)
+
+
+def _classes(estimator: Any, known: np.ndarray, training: Study, unknown: np.ndarray) -> np.ndarray:
+    target = training.target
     classes = np.unique(target)
     steps = 4 * np.tri(len(classes) - 1)  # Large, so that a penalty on the weights leaves the thresholds free.
 
     def questions(rows: np.ndarray) -> np.ndarray:
         return np.hstack([np.tile(rows, (len(steps), 1)), np.repeat(steps, len(rows), axis=0)])
 
-    estimator.fit(questions(known), (target > classes[:-1, None]).ravel())
+    _fit(estimator, questions(known), (target > classes[:-1, None]).ravel(), np.tile(training.weights, len(steps)))
     return classes[estimator.predict(questions(unknown)).reshape(len(steps), -1).sum(axis=0)]
 
 
@@ -114,6 +123,7 @@ def _pair_error(estimator: Any, training: Study, known: np.ndarray, held_out: St
 
     ties = training.evidence.ties  # Each is a win for both sides.
     wins, asked = np.vstack([training.evidence.pairs, ties, ties[:, ::-1]]), held_out.evidence.pairs
-    estimator.fit(questions(known, wins), np.repeat([True, False], len(wins)))
+    weights = np.tile(pair_weights(wins, training.weights), 2)
+    _fit(estimator, questions(known, wins), np.repeat([True, False], len(wins)), weights)
     right, wrong = estimator.predict_proba(questions(unknown, asked))[:, 1].reshape(2, -1)
-    return float(np.mean((1 - np.sign((right - wrong).round(12))) / 2))
+    return float(np.average(share_won(wrong - right), weights=pair_weights(asked, held_out.weights)))

@@ -50,7 +50,7 @@ def check_up(study: Study, model: HCIModel, stability: Stability | None = None) 
     if study.task == Task.STATED:
         return list(_duplicates(model, study.table.head(_MOST_OBSERVATIONS)))
     few = sample(study, _MOST_OBSERVATIONS, 0)
-    found = [*_giveaways(few, model), *_directions(few, model), *_few_rows(study, model)]
+    found = [*_upside_down(study, model), *_giveaways(few, model), *_directions(few, model), *_few_rows(study, model)]
     found += _duplicates(model, few.table)
     explained = {node for finding in found for node in finding.nodes}
     if any(finding.kind == "giveaway" for finding in found):  # It leaves the others nothing to explain.
@@ -69,6 +69,17 @@ def _columns(model: HCIModel, table: pd.DataFrame) -> pd.DataFrame:
         if scale.kind == "unordered":
             columns[name] = np.interp(columns[name], scale.grid(), model.utility(name))
     return columns
+
+
+def _upside_down(study: Study, model: HCIModel) -> Iterator[Finding]:
+    """An earlier release took places in a ranking for amounts."""
+    if study.evidence.y is not None and not model.outcome_.levels and study.outcome.sign < model.outcome_.sign:
+        yield Finding(
+            "direction",
+            (),
+            f"{quoted(study.evidence.y.name)} looks like places in a ranking, but this model counts higher as better.",
+            "Train again, and the first place will score highest.",
+        )
 
 
 def _giveaways(study: Study, model: HCIModel) -> Iterator[Finding]:

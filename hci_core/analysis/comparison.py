@@ -49,6 +49,7 @@ def compare(
     splits: int = 30,
     pairs: Pairs | None = None,
     ties: Pairs | None = None,
+    sample_weight: Any = None,
     mlp: bool = False,
     random_state: int | None = 0,
     n_jobs: int | None = None,
@@ -66,14 +67,16 @@ def compare(
     y : array-like, optional
         The target. By default the hierarchy's target column.
     hierarchy : Hierarchy or mapping of str to Hierarchy, optional
-        One tree, or several by name, the first of which gives the target and `split_by`. By default, all the columns
-        under one root.
+        One tree, or several by name, the first of which gives the target, `split_by` and `row_weight`. By default,
+        all the columns under one root.
     task : {"regression", "classification", "ranking"}, optional
         By default the hierarchy's, or else inferred from the target.
     splits : int, default 30
         How many times a fifth of the rows is held out. At least 2.
     pairs, ties : sequence of pairs of index labels, optional
         Rows as (better, worse), and rows that are about equal, to learn from instead of a target.
+    sample_weight : array-like, optional
+        How much each row counts, in every fit and error. By default the hierarchy's `row_weight` column, if any.
     mlp : bool, default False
         Whether to add the paper's neural network, which is slow.
     random_state : int or None, default 0
@@ -112,7 +115,7 @@ def compare(
         if reads_target and any(first.target.column in other.criteria for other in others):
             raise HierarchyError(f'"{first.target.column}" is the target, so no hierarchy can have it as a criterion.')
         hierarchy = first
-    study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties)
+    study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties, sample_weight=sample_weight)
     contenders = contenders_for(study, trees, mlp=mlp)
     return compare_contenders(study, contenders, splits, random_state=random_state, n_jobs=n_jobs, callback=callback)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hci_core.estimators.pairs import share_in_order
-from hci_core.explain.ranking import ranks_of
+from hci_core.estimators.ranks import NO_RANK, ranks_of, with_ties
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,12 @@ class Disagreement:
     movers: np.ndarray  # The positions of the rows whose rank changes most, largest change first.
 
 
-def disagreement(first: np.ndarray, second: np.ndarray, *, most: int = 6) -> Disagreement:
-    """From each model's scores for the same rows."""
-    ranks = np.column_stack([ranks_of(first), ranks_of(second)]).astype(int)
+def disagreement(
+    first: np.ndarray, second: np.ndarray, ranked: np.ndarray | None = None, *, most: int = 6
+) -> Disagreement:
+    """From each model's scores for the same rows. Those outside the mask `ranked` have NO_RANK, and are left out."""
+    ranks = np.column_stack([ranks_of(first, ranked), ranks_of(second, ranked)]).astype(int)
     change = np.abs(ranks[:, 0] - ranks[:, 1])
     movers = np.argsort(-change, kind="stable")[:most]
-    return Disagreement(ranks, share_in_order(second, first.round(12)), movers[change[movers] > 0])
+    rows = ranks[:, 0] != NO_RANK
+    return Disagreement(ranks, share_in_order(second[rows], with_ties(first[rows])), movers[change[movers] > 0])

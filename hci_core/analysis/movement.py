@@ -18,6 +18,7 @@ class Move:
     """`own` sets the row against itself with its earlier values, both under the later model."""
 
     rank_before: int
+    rank_now: int
     score_before: float
     own: Breakdown
     rank_if_unchanged: int  # Where its earlier values would stand among the others as they are now.
@@ -36,7 +37,7 @@ class Move:
     @property
     def own_places(self) -> int:
         """The places gained through its own values."""
-        return self.rank_if_unchanged - self.own.alternative.rank
+        return self.rank_if_unchanged - self.rank_now
 
     @property
     def other_places(self) -> int:
@@ -52,10 +53,10 @@ class Movement:
 
     def __init__(self, before: Ranking, after: Ranking, matches: np.ndarray) -> None:
         self.before, self.after = before, after
-        self.earlier = np.flatnonzero(matches != NO_ROW)
+        self.earlier = np.flatnonzero(before.ranked & (matches != NO_ROW) & after.ranked[matches])
         self.later = matches[self.earlier]
-        self.newcomers = after.order[~np.isin(after.order, self.later)]
-        self.departed = before.order[~np.isin(before.order, self.earlier)]
+        self.newcomers = after.order[after.ranked[after.order] & ~np.isin(after.order, self.later)]
+        self.departed = before.order[before.ranked[before.order] & ~np.isin(before.order, self.earlier)]
         self.places = before.ranks[self.earlier] - after.ranks[self.later]
         with warnings.catch_warnings(action="ignore", category=DataWarning):  # A level that has gone counts as empty.
             self._unchanged = Ranking(after.model, self._earlier_values())
@@ -89,4 +90,5 @@ class Movement:
         old, new = int(self.earlier[index]), int(self.later[index])
         unchanged = self.after.join(self._unchanged.alternative(index), instead_of=new)
         own = breakdown(self.after.alternative(new), unchanged)
-        return Move(int(self.before.ranks[old]), float(self.before.scores[old]), own, unchanged.rank)
+        was, now = int(self.before.ranks[old]), int(self.after.ranks[new])
+        return Move(was, now, float(self.before.scores[old]), own, unchanged.rank or was)

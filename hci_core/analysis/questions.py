@@ -13,6 +13,7 @@ from hci_core.analysis.dominance import PartialOrder
 from hci_core.errors import DataWarning
 from hci_core.estimators.learners import HCIRanker
 from hci_core.estimators.learning import Evidence, encode, learn, score_spread
+from hci_core.estimators.ranks import best_first
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import Hierarchy
 from hci_core.model.links import GapLink
@@ -72,7 +73,7 @@ class PairFit:
     @cached_property
     def order(self) -> np.ndarray:
         """The rows, best first."""
-        return np.argsort(-self.scores, kind="stable")
+        return best_first(self.scores)
 
     @cached_property
     def _named(self) -> np.ndarray:

@@ -48,6 +48,7 @@ def suggest_hierarchy(
     task: str | None = None,
     pairs: Pairs | None = None,
     ties: Pairs | None = None,
+    sample_weight: Any = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
     callback: OnShare | None = None,
@@ -69,6 +70,8 @@ def suggest_hierarchy(
         By default the hierarchy's, or else inferred from the target.
     pairs, ties : sequence of pairs of index labels, optional
         Rows as (better, worse), and rows that are about equal, to learn from instead of a target.
+    sample_weight : array-like, optional
+        How much each row counts, in every fit and error. By default the hierarchy's `row_weight` column, if any.
     random_state : int or None, default 0
         The seed. The same one gives the same result with any number of workers.
     n_jobs : int, optional
@@ -94,7 +97,7 @@ def suggest_hierarchy(
     >>> [tree.leaves(group) for group in tree.groups]
     [('a', 'b', 'c'), ('a', 'b')]
     """
-    study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties)
+    study = Study.of(table, hierarchy, y, task=task, pairs=pairs, ties=ties, sample_weight=sample_weight)
     return _Search(study, seed_of(random_state), n_jobs, callback).run()
 
 

@@ -1,7 +1,7 @@
 """How much a model would change on other data like its own: refit it on resamples, and see what moves."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,8 +15,9 @@ from hci_core.errors import DataError, InputError
 from hci_core.estimators import model_file
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import children_by_group
-from hci_core.explain.ranking import ranks_of
-from hci_core.hierarchy import Task
+from hci_core.estimators.ranks import ranks_of, share_won
+from hci_core.explain.ranking import ranked_rows
+from hci_core.hierarchy import Hierarchy, Task
 from hci_core.model.aggregators import Aggregator
 from hci_core.model.indices import shares
 from hci_core.model.network import Network
@@ -61,6 +62,11 @@ class Stability:
         low, high = self.interaction(group, first, second)
         return low > ZERO or high < -ZERO
 
+    def empty(self, criterion: str) -> tuple[float, float]:
+        """(low, high) for the utility of an empty cell."""
+        low, high = np.quantile([parts[criterion]["empty"] for parts in self.record["networks"]], _ENDS)
+        return float(low), float(high)
+
     def aggregators(self, group: str) -> list[Aggregator]:
         """The group as each refit has it."""
         size = len(self.model.hierarchy_.children(group))
@@ -72,7 +78,7 @@ class Stability:
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
-        """By row position in the table. The best alternative has rank 1."""
+        """By row position in the table. The best alternative has rank 1, and one with no value has NO_RANK."""
         return _ends(self.record["ranks"], None)
 
     def beats(self, first: pd.Series, second: pd.Series) -> float:
@@ -80,7 +86,7 @@ class Stability:
         inputs = self.model.encode(pd.DataFrame([first.to_dict(), second.to_dict()]))
         with torch.no_grad():
             scores = np.array([as_array(network(inputs)) for network in self._networks])
-        return float(np.mean((1 + np.sign((scores[:, 0] - scores[:, 1]).round(12))) / 2))
+        return float(share_won(scores[:, 0] - scores[:, 1]).mean())
 
     @cached_property
     def _networks(self) -> list[Network]:
@@ -106,7 +112,7 @@ def bootstrap(
     n_jobs: int | None = None,
     callback: Callable[[int], bool | None] | None = None,
 ) -> Stability | None:
-    """Refit `model` on resamples of its `study`, with its settings and ranges.
+    """Refit `model` on resamples of its `study`, with its settings, ranges and the scale of its target.
 
     Rows that share a `split_by` value are drawn together. `callback` gets the number of refits done, and returns True
     to stop; the result is None if that leaves too few to go by.
@@ -123,6 +129,8 @@ def bootstrap(
         for name, scale in model.scales_.items()
     }
     seed = seed_of(random_state)
+    if not model.outcome_.levels:  # An earlier release may have read the target the other way round.
+        study = replace(study, outcome=model.outcome_)
     done = repeat(
         partial(_refit, study, model, places, seed),
         range(refits),
@@ -140,15 +148,27 @@ def resample(study: Study, generator: np.random.Generator) -> Study:
     return study.take(np.repeat(np.arange(study.size), draws[study.units]))
 
 
+def _with_same_empties(model: HCIModel) -> Hierarchy:
+    """Its hierarchy, stating as typical the empty cells that it counts so, as every model of version 1 does."""
+    criteria = {
+        name: criterion
+        if name in model.learned_empties_ or criterion.if_empty != "auto"
+        else replace(criterion, explicit=("missing",))
+        for name, criterion in model.hierarchy_.criteria.items()
+    }
+    return replace(model.hierarchy_, criteria=criteria)
+
+
 def _fit_resample(study: Study, model: HCIModel, generator: np.random.Generator) -> HCIModel:
     """A resample of a small table may hold nothing to learn from, and is then drawn again."""
     settings = {name: value for name, value in model.get_params(deep=False).items() if name != "hierarchy"}
     settings["random_state"] = 0
+    hierarchy = _with_same_empties(model)
     for _ in range(_MOST_DRAWS):
         drawn = resample(study, generator)
         if drawn.has_pairs or np.ptp(drawn.target) > 0:
             try:
-                return drawn.fit(model.hierarchy_, like=model, **settings)
+                return drawn.fit(hierarchy, like=model, **settings)
             except InputError:
                 continue
     raise DataError("Resamples of this table hold too little to learn from. Add rows that differ.")
@@ -163,7 +183,9 @@ def _refit(study: Study, model: HCIModel, places: dict[str, np.ndarray], seed: i
         "shares": {group: shares(network.aggregator(group)) for group in groups},
         "interactions": {group: refit.interactions(group).to_numpy() for group in groups},
         "bands": {name: as_array(network.utility(name)(as_tensor(x))).clip(0, 1) for name, x in places.items()},
-        "ranks": ranks_of(refit.node_scores(study.table).to_numpy()[:, 0]).astype(np.int32),
+        "ranks": ranks_of(refit.node_scores(study.table).to_numpy()[:, 0], ranked_rows(model, study.table)).astype(
+            np.int32
+        ),
     }
 
 

@@ -12,11 +12,21 @@ from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.columns import as_table
-from hci_core.estimators.learners import LEARNERS, Learner, hierarchy_for
+from hci_core.estimators.learner import Learner, hierarchy_for
+from hci_core.estimators.learners import LEARNERS
 from hci_core.estimators.learning import Evidence, learn
-from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
+from hci_core.estimators.pairs import (
+    Pairs,
+    are_given,
+    pair_positions,
+    pair_weights,
+    share_in_order,
+    share_of_pairs_in_order,
+)
+from hci_core.estimators.weights import row_weights
 from hci_core.fitting.progress import Callback
 from hci_core.hierarchy import Hierarchy, Task
+from hci_core.model.links import LogLink
 from hci_core.tables import column_of
 
 HELD_OUT_SHARE = 0.2  # More measures the error more exactly, of a model that has learned from less.
@@ -25,7 +35,10 @@ MIN_OBSERVATIONS = 10  # With fewer, nothing is held out.
 
 @dataclass(frozen=True)
 class Study:
-    """An observation is a row that has a target, or a pair. `task` is "stated" where there is none."""
+    """An observation is a row that has a target, or a pair. `task` is "stated" where there is none.
+
+    A row of weight 0 is no observation, nor is a pair that it is in.
+    """
 
     hierarchy: Hierarchy
     evidence: Evidence
@@ -42,13 +55,17 @@ class Study:
         *,
         pairs: Pairs | None = None,
         ties: Pairs | None = None,
+        sample_weight: Any = None,
     ) -> "Study":
         """Pairs, as index labels, or else `y` come before the hierarchy's target column."""
         table = as_table(table)
-        hierarchy = hierarchy_for(hierarchy, table, y)
+        hierarchy = hierarchy_for(hierarchy, table, y, sample_weight)
         if task is not None and task not in LEARNERS:
             raise InputError(f'task must be "regression", "classification", "ranking" or None, not {task!r}.')
-        evidence = Evidence(table, None, pair_positions(table, pairs), pair_positions(table, ties))
+        weights = row_weights(table, hierarchy, sample_weight)
+        strict, equal = (pair_positions(table, given) for given in (pairs, ties))
+        strict, equal = (both[pair_weights(both, weights) > 0] for both in (strict, equal))
+        evidence = Evidence(table, None, strict, equal, weights)
         if are_given(y, pairs, ties):
             if task not in (None, Task.RANKING):
                 raise InputError(f"Pairs give only an order, so they cannot be used for {task}. Leave out the task.")
@@ -59,7 +76,8 @@ class Study:
             return cls(hierarchy, evidence, Task.STATED, targets.Outcome())
         column = targets.target_column(table, hierarchy, y)
         task = Task(task or hierarchy.target.task or targets.infer_task(column, hierarchy.target.levels))
-        return cls(hierarchy, Evidence(table, column), task, targets.learn_outcome(column, hierarchy, task))
+        outcome = targets.learn_outcome(column if weights is None else column[weights > 0], hierarchy, task)
+        return cls(hierarchy, replace(evidence, y=column), task, outcome)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -72,7 +90,18 @@ class Study:
     @cached_property
     def target(self) -> np.ndarray:
         """For each row, a number where higher is better (a class's position from the worst), or NaN."""
-        return np.full(len(self.table), np.nan) if self.evidence.y is None else self.outcome.encode(self.evidence.y)
+        if self.evidence.y is None:
+            return np.full(len(self.table), np.nan)
+        return np.where(self.weights > 0, self.outcome.encode(self.evidence.y), np.nan)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """How much each row counts."""
+        return np.ones(len(self.table)) if self.evidence.weights is None else self.evidence.weights
+
+    def mean(self, values: np.ndarray) -> float:
+        """Of a value for each row: over those that have a target, by their weights."""
+        return float(np.average(values[self._rows], weights=self.weights[self._rows]))
 
     @cached_property
     def _rows(self) -> np.ndarray:
@@ -103,7 +132,8 @@ class Study:
         evidence = self.evidence
         if evidence.y is not None:
             rows = self._rows[observations]
-            return replace(self, evidence=Evidence(evidence.table.iloc[rows], evidence.y.iloc[rows]))
+            weights = None if evidence.weights is None else evidence.weights[rows]
+            return replace(self, evidence=Evidence(evidence.table.iloc[rows], evidence.y.iloc[rows], weights=weights))
         strict = observations < len(evidence.pairs)
         pairs, ties = evidence.pairs[observations[strict]], evidence.ties[observations[~strict] - len(evidence.pairs)]
         return replace(self, evidence=replace(evidence, pairs=pairs, ties=ties))
@@ -135,11 +165,12 @@ class Study:
         like: HCIModel | None = None,
         **settings: Any,
     ) -> Learner:
-        """A model of this evidence, under another hierarchy if given, on the ranges of `like` if given.
+        """A model of this evidence, under another hierarchy if given, and on the scales of `like` if given.
 
         What the fit would warn of is left in the model's `notes_`.
         """
         hierarchy = hierarchy or self.hierarchy
+        hierarchy = _scaled_like(hierarchy, like) if like else hierarchy
         model = LEARNERS[self.task](hierarchy, **settings)
         outcome = self.outcome
         if self.task == Task.CLASSIFICATION:
@@ -168,15 +199,23 @@ class Study:
     def error(self, predictions: np.ndarray) -> float:
         """Mean squared error in the target's units, the error rate, or the share of swapped pairs (NaN if none)."""
         if self.has_pairs:
-            return 1 - share_of_pairs_in_order(predictions, self.evidence.pairs)
-        predicted, actual = predictions[self._rows], self.target[self._rows]
+            return 1 - share_of_pairs_in_order(predictions, self.evidence.pairs, self.weights)
         if self.task == Task.RANKING:
-            return 1 - share_in_order(predicted, actual)
-        return float(np.mean((predicted - actual) ** 2 if self.task == Task.REGRESSION else predicted != actual))
+            return 1 - share_in_order(predictions[self._rows], self.target[self._rows], self.weights[self._rows])
+        return self.mean(
+            (predictions - self.target) ** 2 if self.task == Task.REGRESSION else predictions != self.target
+        )
 
     def trivial_prediction(self) -> float:
         """What to predict knowing no criterion: the mean, the commonest class, or one score for all."""
         if self.task == Task.RANKING:
             return 0.5
-        known = self.target[self._rows]
-        return float(known.mean() if self.task == Task.REGRESSION else np.bincount(known.astype(int)).argmax())
+        if self.task == Task.REGRESSION:
+            return self.mean(self.target)
+        return float(np.bincount(self.target[self._rows].astype(int), self.weights[self._rows]).argmax())
+
+
+def _scaled_like(hierarchy: Hierarchy, model: HCIModel) -> Hierarchy:
+    """With the model's scale of the target stated. Curves and weights on two scales could not be compared."""
+    scale = "log" if isinstance(model.link_, LogLink) else "linear"
+    return replace(hierarchy, target=replace(hierarchy.target, scale=scale))

@@ -11,6 +11,7 @@ import pandas as pd
 from hci_core.analysis.study import Study
 from hci_core.errors import DataWarning
 from hci_core.estimators.base import HCIModel
+from hci_core.estimators.pairs import pair_weights
 from hci_core.estimators.stated import stated_model
 from hci_core.fitting.progress import Callback, Progress
 from hci_core.hierarchy import Task
@@ -36,8 +37,8 @@ def train(study: Study, settings: Mapping[str, Any] | None = None, callback: Cal
     """`settings` are an estimator's keywords. `callback` also gets the stage "folds", and returns True to stop.
 
     The model's `quality_` holds `task`, `count` (rows or pairs held out), `pairs` (whether those are pairs), `error`
-    and `trivial_error` and, for regression, `absolute_error` and `trivial_absolute_error`. It is None where there is
-    too little evidence to hold any out.
+    and `trivial_error` and, for regression, `absolute_error` and `trivial_absolute_error`. `weighted` is there if rows
+    count by weights. It is None where there is too little evidence to hold any out.
     """
     if study.task == Task.STATED:
         with warnings.catch_warnings(action="ignore", category=DataWarning):
@@ -95,7 +96,7 @@ class _Test:
         for prefix, predicted in (("", self.predicted), ("trivial_", np.full(len(self.predicted), self.trivial))):
             found[f"{prefix}error"] = self.study.error(predicted)
             if self.study.task == Task.REGRESSION:
-                found[f"{prefix}absolute_error"] = float(np.abs(predicted - self.study.target).mean())
+                found[f"{prefix}absolute_error"] = self.study.mean(np.abs(predicted - self.study.target))
         return found
 
     def table(self) -> pd.DataFrame:
@@ -113,6 +114,12 @@ class _Test:
 def _quality(tested: list[_Test]) -> dict[str, Any]:
     study = tested[0].study
     counts = [len(test.study.evidence.pairs) if study.has_pairs else test.study.size for test in tested]
-    measures = pd.DataFrame([test.measures() for test in tested])
-    means = {name: float(np.average(values, weights=counts)) for name, values in measures.items()}
-    return {"task": study.task.value, "count": sum(counts), "pairs": study.has_pairs, **means}
+    measures, shares = pd.DataFrame([test.measures() for test in tested]), [_weight(test.study) for test in tested]
+    means = {name: float(np.average(values, weights=shares)) for name, values in measures.items()}
+    weighted = {} if study.evidence.weights is None else {"weighted": True}
+    return {"task": study.task.value, "count": sum(counts), "pairs": study.has_pairs, **means, **weighted}
+
+
+def _weight(study: Study) -> float:
+    """Of all the observations that a held-out study is measured on."""
+    return float((pair_weights(study.evidence.pairs, study.weights) if study.has_pairs else study.weights).sum())

@@ -97,6 +97,9 @@ def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--optimizer", choices=["newton", "adam"], default="newton", help="adam is the paper's, and slower")
     add("--utilities", choices=["learned", "linear"], default="learned", help="curves (default) or straight lines")
+    add(
+        "--all-interactions", action="store_true", help="keep every pair's interaction, not only those the data support"
+    )
 
 
 def _score(command: argparse.ArgumentParser) -> None:

@@ -23,6 +23,7 @@ def fit(arguments: Namespace) -> None:
     check_output(arguments.output, [arguments.data, arguments.hierarchy, arguments.pairs])
     study = study_from(arguments)
     settings = {"random_state": arguments.seed, "optimizer": arguments.optimizer, "utilities": arguments.utilities}
+    settings["select_interactions"] = not arguments.all_interactions
     with status_line() as status:
         model = train(
             study, settings, lambda at: status(f"Fitting ({at.stage}): start {at.start}, step {at.step}")
@@ -30,6 +31,7 @@ def fit(arguments: Namespace) -> None:
     write_output(arguments.output, model_json(model))
     tell(*(f"Warning: {warning}" for warning in quality.quality_warnings(model)))
     lines = [quality.quality_sentence(model), importances.headline(model), importances.shapes_sentence(model)]
+    lines.append(importances.scale_sentence(model))
     print_text("\n".join(filter(None, lines)))
 
 

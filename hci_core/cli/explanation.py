@@ -4,23 +4,24 @@ from typing import Any
 
 import pandas as pd
 
-from hci_core.explain.breakdown import Breakdown
+from hci_core.explain.breakdown import Breakdown, Units
+from hci_core.model.links import LogLink
 from hci_core.present import alternative
 from hci_core.tables.text import cell_text
 
 
 def explanation_text(explained: Breakdown) -> str:
     """The page's sentences, then the cards of its tree as an indented table."""
-    hierarchy = explained.model.hierarchy_
+    hierarchy, units = explained.model.hierarchy_, Units.usual(explained.model)
     rows = [("", "Score", "Contribution", "")] + [
         ("  " * (len(hierarchy.path(node)) - 1) + hierarchy.label(node), card.figure, card.change_text, card.note)
-        for node, card in alternative.cards(explained).items()
+        for node, card in alternative.cards(explained, units).items()
     ]
     width = max(len(row[0]) for row in rows)
     table = [f"{name:<{width}}  {score:>5}  {part:>12}  {note}".rstrip() for name, score, part, note in rows]
     reference = alternative.reference_name(explained.model, explained.against)
     reference = reference if explained.rival else f"the {reference.lower()} alternative"
-    footer = (
+    footer = alternative.percent_sentence(explained) or (
         f"Contributions are points against {reference}, which scores {alternative.amount(explained.ledger().start)}."
     )
     sentences = filter(None, [alternative.headline(explained), alternative.outcome(explained.alternative)])
@@ -42,6 +43,11 @@ def explanation_json(explained: Breakdown) -> dict[str, Any]:
         | ({"value": _plain(one.values[node]), "flag": one.flags.get(node)} if node in one.values else {})
         for node, importance in explained.model.importances().items()
     }
+    link, on_log_scale = explained.model.link_, {}
+    if isinstance(link, LogLink):
+        on_log_scale["reference_prediction"] = float(link.predict(explained.reference_scores.to_numpy())[0])
+        for node, factor in zip(nodes, link.factors(explained.contributions.to_numpy()), strict=True):
+            nodes[node]["factor"] = float(factor)
     return {
         "id": one.name,
         "score": one.score,
@@ -50,6 +56,7 @@ def explanation_json(explained: Breakdown) -> dict[str, Any]:
         "prediction": one.prediction,
         "against": explained.rival.name if explained.rival else explained.against,
         "reference_score": float(explained.reference_scores.iloc[0]),
+        **on_log_scale,
         "sentence": alternative.headline(explained),
         "nodes": nodes,
     }

@@ -5,9 +5,10 @@ import pandas as pd
 from hci_core.errors import DataError, HierarchyError
 from hci_core.estimators.columns import level_counts, refuse_undeclared
 from hci_core.estimators.scales import learn_scale
-from hci_core.estimators.targets import infer_task, learn_outcome, target_column
+from hci_core.estimators.targets import check_scale, infer_task, learn_outcome, target_column
+from hci_core.estimators.weights import row_weights
 from hci_core.fitting.rules import group_constraints
-from hci_core.hierarchy import Hierarchy
+from hci_core.hierarchy import COLUMN_ROLES, Hierarchy, Task
 from hci_core.tables import column_of, text_key
 from hci_core.tables.text import listed, quoted
 
@@ -26,9 +27,13 @@ def check_table(hierarchy: Hierarchy, table: pd.DataFrame) -> None:
     a stated scale may list levels that no alternative has yet.
     """
     target = hierarchy.target
-    for key, name in (("id", hierarchy.id), ("split_by", hierarchy.split_by)):
-        if name is not None:
+    for key in COLUMN_ROLES:
+        if (name := getattr(hierarchy, key)) is not None:
             column_of(table, name, hierarchy.line(key))
+    try:
+        row_weights(table, hierarchy)
+    except DataError as error:
+        raise HierarchyError(str(error), hierarchy.line("row_weight")) from None
     for name, criterion in hierarchy.criteria.items():
         scale = learn_scale(hierarchy, name, table)
         if criterion.levels and target.column is not None:
@@ -47,9 +52,12 @@ def _check_target(hierarchy: Hierarchy, column: pd.Series) -> None:
         refuse_undeclared(found, target.levels, str(target.column), line)
         _refuse_lacking([level for level in target.levels if text_key(level) not in found], str(target.column), line)
     try:
-        learn_outcome(column, hierarchy, target.task or infer_task(column, target.levels))
+        task = target.task or infer_task(column, target.levels)
+        outcome = learn_outcome(column, hierarchy, task)
     except DataError as error:
         raise HierarchyError(str(error), hierarchy.line("target", "column")) from None
+    if task == Task.REGRESSION:
+        check_scale(hierarchy, outcome.sign * outcome.encode(column))
 
 
 def _refuse_lacking(levels: list[str], name: str, line: int | None) -> None:

@@ -11,6 +11,7 @@ from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
 from hci_core.estimators.model_file import rebuilt
+from hci_core.estimators.notices import add_notices
 from hci_core.estimators.options import Options
 from hci_core.estimators.scales import Scale, learn_scale, range_without_strays
 from hci_core.estimators.targets import Outcome, learn_outcome
@@ -97,6 +98,7 @@ def learn(
     for warning in _warnings(evidence, outcome, model.kind, learned):
         model.notes_.append(warning)
         warnings.warn(warning, DataWarning, stacklevel=3)
+    add_notices(model, evidence.table, evidence.y)
 
 
 def score_spread(model: HCIModel, evidence: Evidence) -> np.ndarray:

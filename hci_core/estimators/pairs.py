@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError
+from hci_core.estimators.ranks import share_won, with_ties
 from hci_core.tables.text import quoted
 
 Pairs = Iterable[tuple[Hashable, Hashable]]
@@ -55,17 +56,34 @@ def pair_positions(table: pd.DataFrame, pairs: Pairs | None) -> np.ndarray:
     return positions
 
 
-def share_in_order(scores: np.ndarray, target: np.ndarray) -> float:
-    """Of the pairs whose targets differ, with equal scores counting half. NaN if there is no such pair."""
-    from scipy.stats import kendalltau  # Slow to import, and the first page does not need it.
+def share_in_order(scores: np.ndarray, target: np.ndarray, weights: np.ndarray | None = None) -> float:
+    """Of the pairs whose targets differ, with equal scores counting half. NaN if there is no such pair.
 
-    scores = scores.round(12)
-    untied = [(len(x) ** 2 - np.sum(np.unique(x, return_counts=True)[1] ** 2.0)) / 2 for x in (scores, target)]
+    A pair counts as the product of its rows' weights.
+    """
+    from scipy.stats import kendalltau, weightedtau  # Slow to import, and the first page does not need it.
+
+    scores = with_ties(scores)
+    totals = [np.bincount(np.unique(x, return_inverse=True)[1], weights).astype(float) for x in (scores, target)]
+    untied = [float(sums[1:] @ np.cumsum(sums)[:-1]) for sums in totals]
     if not all(untied):
         return 0.5 if untied[1] else np.nan
-    return float(0.5 + 0.5 * kendalltau(scores, target).statistic * np.sqrt(untied[0] / untied[1]))
+    if weights is None or not np.ptp(weights):
+        tau = kendalltau(scores, target).statistic
+    else:
+        tau = weightedtau(scores, target, rank=False, weigher=weights.tolist().__getitem__, additive=False).statistic
+    return float(0.5 + 0.5 * tau * np.sqrt(untied[0] / untied[1]))
 
 
-def share_of_pairs_in_order(scores: np.ndarray, pairs: np.ndarray) -> float:
-    gaps = (scores[pairs[:, 0]] - scores[pairs[:, 1]]).round(12)
-    return float(np.mean((1 + np.sign(gaps)) / 2)) if len(gaps) else np.nan
+def pair_weights(pairs: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """How much each pair counts, given how much each row does."""
+    return np.ones(len(pairs)) if weights is None else weights[pairs].prod(axis=1)
+
+
+def share_of_pairs_in_order(scores: np.ndarray, pairs: np.ndarray, weights: np.ndarray | None = None) -> float:
+    counts = pair_weights(pairs, weights)
+    return (
+        float(np.average(share_won(scores[pairs[:, 0]] - scores[pairs[:, 1]]), weights=counts))
+        if counts.any()
+        else np.nan
+    )

@@ -1,18 +1,20 @@
 """How each criterion's cells become numbers, with its range running from 0 to 1."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, HierarchyError
+from hci_core.estimators.codes import code_numbers, without_codes
 from hci_core.estimators.columns import level_counts, refuse_undeclared, stored_order
 from hci_core.hierarchy import Criterion, Day, Hierarchy
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_LEVELS = 200
+_SAME_LEVELS = ({"no": "0", "yes": "1"}, {"0": "no", "1": "yes"})  # As in Python, True is 1.
 _CALENDAR = (-719_162, 2_932_896)  # The first day of the year 1 and the last of 9999, as days since 1970.
 _WRITTEN = {"number": "plain numbers, such as 1200.5", "date": "dates, such as 2024-01-31"}
 # Allowing more strays cuts off more typing errors, and more real tails.
@@ -33,16 +35,24 @@ class Scale:
     codes: tuple[str, ...] = ()  # Values that count as empty.
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        """NaN for an empty cell or an unseen level. A number beyond the range falls outside [0, 1]."""
+        """NaN for an empty cell, a code or an unseen level. A number beyond the range falls outside [0, 1]."""
         if not self.levels:
             return self.encode_numbers(self._numbers(column))
         places = dict(zip(map(text_key, self.levels), self.grid(), strict=True))
-        codes, values = distinct(column)
+        for same in _SAME_LEVELS:
+            if places.keys() <= same.keys():
+                places |= {same[key]: place for key, place in places.items()}
+        codes, values = distinct(without_codes(column, self.codes))
         return np.array([*(places.get(text_key(value), np.nan) for value in values), np.nan])[codes]
+
+    def numbers(self, column: pd.Series) -> np.ndarray:
+        """In the column's own units, with NaN for an empty cell or a code."""
+        numbers = as_numbers(without_codes(column, self.codes), self.format)
+        return np.where(np.isin(numbers, code_numbers(self.codes)), np.nan, numbers) if self.codes else numbers
 
     def _numbers(self, column: pd.Series) -> np.ndarray:
         """Dates count as days, so a year among dates, or a date among numbers, would lie far off in silence."""
-        numbers = as_numbers(column, self.format)
+        numbers, column = self.numbers(column), without_codes(column, self.codes)
         if (column_kind(column.rename(None)) == "date") != (self.kind == "date") and not np.isnan(numbers).all():
             found = quoted(column.iloc[np.isnan(numbers).argmin()])
             raise DataError(f"Column {quoted(column.name)} held {self.kind}s in training, but has {found}. Convert it.")
@@ -78,10 +88,10 @@ class Scale:
     def flags(self, column: pd.Series) -> np.ndarray:
         """For each cell "", or "empty", "unseen" (a level), "below" or "above" (the range)."""
         if self.levels:
-            codes, values = distinct(column)
+            codes, values = distinct(without_codes(column, self.codes))
             blank = np.array([*(not cell_text(value) for value in values), True])[codes]
             return np.select([blank, np.isnan(self.encode(column))], ["empty", "unseen"], "")
-        numbers = as_numbers(column, self.format)
+        numbers = self.numbers(column)
         return np.select([np.isnan(numbers), numbers < self.low, numbers > self.high], ["empty", "below", "above"], "")
 
 
@@ -95,11 +105,13 @@ def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated:
     criterion, column = hierarchy.criteria[name], column_of(table, name, hierarchy.line("tree", name))
     _refuse_second_use(hierarchy, name, table, column.name)
     reading = dict(table.attrs.get("formats", {}).get(column.name, {}))
-    kind = "text" if criterion.levels else column_kind(column)
-    if kind == "text":
-        scale = _level_scale(hierarchy, criterion, column, reading, stated)
+    codes = criterion.codes or ()
+    column = without_codes(column, codes)
+    if (kind := _kind(criterion, column, stated)) == "text":
+        scale = replace(_level_scale(hierarchy, criterion, column, reading, stated), codes=codes)
     else:
-        scale = _number_scale(hierarchy, criterion, as_numbers(column, reading), Scale(kind, format=reading), stated)
+        blank = Scale(kind, format=reading, codes=codes)
+        scale = _number_scale(hierarchy, criterion, blank.numbers(column), blank, stated)
     if criterion.if_empty == "value" and np.isnan(scale.encode_text(criterion.missing)):
         cure = "For `missing`, use typical, worst, learned or such a value."
         message = f'"{criterion.missing}" is no value of "{name}". {cure}'
@@ -107,9 +119,26 @@ def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated:
     return scale
 
 
+def _kind(criterion: Criterion, column: pd.Series, stated: bool) -> str:
+    """What the column holds, once its codes are gone: "number", "date" or "text"."""
+    if criterion.levels:
+        return "text"
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind in "iu":
+        as_quantity = stated or criterion.range or criterion.points or criterion.shape != "auto"
+        if not as_quantity and not _are_names(column.nunique(), column.count()):
+            return "text"
+    has_words = len(code_numbers(criterion.codes or ())) < len(criterion.codes or ())
+    return column_kind(column.rename(None) if has_words else column)  # Those words made the reader take it for text.
+
+
+def _are_names(levels: int, rows: int) -> bool:
+    return levels > MAX_LEVELS or levels == rows > 12
+
+
 def _refuse_second_use(hierarchy: Hierarchy, name: str, table: pd.DataFrame, label: Any) -> None:
     """Names match a column whatever their case, so two that differ may still mean the same one."""
-    others = [hierarchy.target.column, *(hierarchy.criteria if label != name else ())]
+    roles = {hierarchy.row_weight: "the row weight", hierarchy.target.column: "the target"}
+    others = [*roles, *(hierarchy.criteria if label != name else ())]
     for other in others:
         if (
             other is not None
@@ -117,7 +146,7 @@ def _refuse_second_use(hierarchy: Hierarchy, name: str, table: pd.DataFrame, lab
             and text_key(other) == text_key(name)
             and find_column(table, other) == label
         ):
-            role = "the target" if other == hierarchy.target.column else "the criterion"
+            role = roles.get(other, "the criterion")
             message = f'"{name}" is the same column as {role} "{other}". Take it out of the tree.'
             raise HierarchyError(message, hierarchy.line("tree", name))
 
@@ -142,7 +171,7 @@ def _number_scale(hierarchy: Hierarchy, criterion: Criterion, values: np.ndarray
         raise HierarchyError(message, hierarchy.line("criteria", criterion.name, "range"))
     else:
         low, high = criterion.range or ((values.min(), values.max()) if stated else range_without_strays(values))
-    return Scale(blank.kind, float(low), float(high), format=blank.format)
+    return replace(blank, low=float(low), high=float(high))
 
 
 def _place(text: str, blank: Scale) -> float:
@@ -175,10 +204,15 @@ def _level_scale(
     levels = criterion.levels or tuple(level for level, _ in criterion.points or ())
     if levels:
         refuse_undeclared(found, levels, name, line)
-    elif len(found) > MAX_LEVELS or len(found) == sum(count for _, count in found.values()) > 12:
+    elif _are_names(len(found), rows := sum(count for _, count in found.values())):
+        fault = "so it looks like names, from which nothing can be learned. Take it out of the tree"
+        if len(found) < rows:
+            fault = f"and at most {MAX_LEVELS} levels can be learned. Merge the rare ones, or take it out of the tree"
+        elif len(found) > MAX_LEVELS:
+            fault = f"more than the {MAX_LEVELS} levels that can be learned, {fault}"
         raise HierarchyError(
-            f'Column "{name}" has {len(found):,} different texts, so it looks like names, from which nothing can be '
-            "learned. Take it out of the tree. To name the alternatives by it, use it as `id`.",
+            f'Column "{name}" has {len(found):,} different texts, {fault}. '
+            "To name the alternatives by it, use it as `id`.",
             hierarchy.line("tree", name),
         )
     elif len(found) > 1 and (stated or criterion.shape != "auto"):

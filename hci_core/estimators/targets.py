@@ -9,6 +9,7 @@ import pandas as pd
 
 from hci_core.errors import DataError, HierarchyError
 from hci_core.estimators.columns import by_position, level_counts, refuse_undeclared, stored_order
+from hci_core.estimators.places import assumes_lower
 from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
 from hci_core.tables.text import cell_text, distinct, listed, quoted
@@ -63,7 +64,7 @@ def target_column(table: pd.DataFrame, hierarchy: Hierarchy, y: Any = None) -> p
 def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task) -> Outcome:
     """Refuses a target from which nothing can be learned, or whose order is not known."""
     target, is_text = hierarchy.target, column_kind(column) == "text"
-    sign = -1 if target.better == "lower" and not target.levels else 1
+    sign = -1 if (target.better == "lower" and not target.levels) or assumes_lower(column, target) else 1
     if is_text or task == Task.CLASSIFICATION or target.levels or stored_order(column):
         outcome = _level_outcome(column, hierarchy, task, is_text, sign)
     else:
@@ -79,6 +80,13 @@ def learn_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task) -> Outcom
     if np.abs(values).max() > 1e150:
         raise DataError(f"The target {quoted(column.name)} is too large to square. Divide it by a power of ten.")
     return outcome
+
+
+def check_scale(hierarchy: Hierarchy, values: np.ndarray) -> None:
+    """Refuses a stated scale on which the target's values have no place."""
+    if hierarchy.target.scale == "log" and (values < 0).any():
+        fault = f"The target holds {quoted(np.nanmin(values))}, and a logarithmic scale has no values below 0."
+        raise HierarchyError(f"{fault} Use `scale: linear`.", hierarchy.line("target", "scale"))
 
 
 def _level_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task, is_text: bool, sign: int) -> Outcome:

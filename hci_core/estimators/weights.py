@@ -29,10 +29,13 @@ def _checked(column: pd.Series, subject: str) -> np.ndarray | None:
     cure = "Give every row a number from 0, where 0 leaves it out."
     if pd.api.types.is_bool_dtype(column.dtype):
         column = column.astype(float)
-    if column.notna().any() and column_kind(column.rename(None)) != "number":
-        wrong = column[pd.to_numeric(column.astype(str), errors="coerce").isna() & column.notna()]
-        raise DataError(f"{subject} holds {quoted([*wrong, *column][0])}, which is no number. {cure}")
-    weights = as_numbers(column)
+    try:
+        weights = None if column_kind(column) == "date" else as_numbers(column)
+    except DataError:  # Its cure, to empty the cell, would be none here.
+        weights = None
+    if weights is None:
+        wrong = column[~np.isfinite(pd.to_numeric(column.astype(str), errors="coerce")) & column.notna()]
+        raise DataError(f"{subject} holds {quoted([*wrong, *column][0])}, which is no weight. {cure}")
     if unusable := int(np.sum(~np.isfinite(weights))):
         raise DataError(f"{subject} has no number in {unusable:,} of the {len(weights):,} rows. {cure}")
     if (weights < 0).any():

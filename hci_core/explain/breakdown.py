@@ -1,7 +1,8 @@
 """One alternative against a reference or a rival, divided down the tree, with figures that add up once rounded."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,20 +11,25 @@ from hci_core.estimators.base import HCIModel, aggregate, reference_utilities
 from hci_core.explain.ranking import Alternative
 from hci_core.model.aggregators import Balance
 from hci_core.model.contributions import contributions, estimated_nodes
-from hci_core.model.links import AffineLink
+from hci_core.model.links import AffineLink, LogLink, NumberLink
 from hci_core.model.node import as_tensor
 
 NOTHING = 1e-9  # A difference in score that is only arithmetic noise.
 NOTABLE = 0.005  # A strength or weakness moves the score by half a point,
 NOTABLE_SHARE = 0.1  # and by this share of what the largest one does.
+_PERCENT_DECIMALS = 1
+_USUAL_SCORES = np.array([0.25, 0.75])  # On a logarithmic scale, predictions between these have three digits or more.
 _OUT_OF_100 = AffineLink(100.0, 0.0)
 
 
 @dataclass(frozen=True)
 class Units:
-    """What scores are read in: points out of 100, or a regression's target."""
+    """What scores are read in: points out of 100, or a regression's target.
 
-    link: AffineLink = _OUT_OF_100
+    Contributions are parts in those units, and add up. On a logarithmic scale they are percentages, and multiply.
+    """
+
+    link: NumberLink = _OUT_OF_100
     decimals: int = 1
     unit: str | None = None
     of_target: bool = False
@@ -32,10 +38,24 @@ class Units:
     def target(cls, model: HCIModel) -> "Units | None":
         """The target's units, about as fine as points are; None unless the model predicts a number."""
         link = model.link_
-        if not isinstance(link, AffineLink) or model.outcome_.levels or not link.slope:
+        if not isinstance(link, NumberLink) or model.outcome_.levels or not link.slope:
             return None
-        decimals = max(0, 2 - math.floor(math.log10(abs(link.slope))))
-        return cls(link, decimals, model.hierarchy_.target.unit, True)
+        size = link.predict(_USUAL_SCORES).min() if isinstance(link, LogLink) else abs(link.slope)
+        return cls(link, max(0, 2 - math.floor(math.log10(size))), model.hierarchy_.target.unit, True)
+
+    @classmethod
+    def usual(cls, model: HCIModel) -> "Units":
+        """What to explain in, unasked: percentages where the model has them, and otherwise points."""
+        units = cls.target(model)
+        return units if units and units.in_percent else POINTS
+
+    @property
+    def in_percent(self) -> bool:
+        return isinstance(self.link, LogLink)
+
+    @property
+    def part_decimals(self) -> int:
+        return _PERCENT_DECIMALS if self.in_percent else self.decimals
 
     @property
     def slope(self) -> float:
@@ -48,17 +68,32 @@ class Units:
     def score_at(self, level: float) -> float:
         return float(self.link.inverse(np.array(level)))
 
+    def parts(self, gains: np.ndarray) -> np.ndarray:
+        """Gains in score as unrounded parts."""
+        return 100 * (self.link.factors(gains) - 1) if isinstance(self.link, LogLink) else self.slope * gains
+
+    def after(self, level: float, part: float) -> float:
+        return level * (1 + part / 100) if self.in_percent else level + part
+
+    def total(self, parts: Sequence[float]) -> float:
+        return _compound(np.array(parts)) if self.in_percent else sum(parts)
+
 
 POINTS = Units()
 
 
 @dataclass(frozen=True)
 class Ledger:
-    """Rounded figures in which `start + parts[root] == end`, and each group's part is the sum of its children's."""
+    """Rounded figures in which `start + parts[root] == end`, and each group's part is the sum of its children's.
+
+    Percentages multiply instead, as nearly as their last digit allows. Where a prediction is held at 0, `floor` is what
+    that adds to the root's part.
+    """
 
     start: float
     end: float
     parts: dict[str, float]
+    floor: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +130,16 @@ class Breakdown:
     def ledger(self, units: Units = POINTS) -> Ledger:
         hierarchy = self.model.hierarchy_
         start, end = units.level(self.reference_scores.iloc[0]), units.level(self.alternative.score)
-        parts = {hierarchy.root: round(end - start, units.decimals)}
+        if units.in_percent:
+            whole, divide = float(units.parts(np.array(self.gap))), apportion_percent
+        else:
+            line = replace(units, link=AffineLink(units.slope, units.link.intercept))
+            whole, divide = line.level(self.alternative.score) - line.level(self.reference_scores.iloc[0]), apportion
+        parts = {hierarchy.root: round(whole, units.part_decimals)}
         for name, group in hierarchy.groups.items():
-            amounts = units.slope * self.contributions[list(group.children)].to_numpy()
-            parts.update(zip(group.children, apportion(amounts, parts[name], units.decimals), strict=True))
-        return Ledger(start, end, parts)
+            amounts = units.parts(self.contributions[list(group.children)].to_numpy())
+            parts.update(zip(group.children, divide(amounts, parts[name], units.part_decimals), strict=True))
+        return Ledger(start, end, parts, 0.0 if units.in_percent else round(end - start - whole, units.decimals))
 
 
 def breakdown(alternative: Alternative, against: str | Alternative = "typical") -> Breakdown:
@@ -134,3 +174,21 @@ def apportion(amounts: np.ndarray, total: float, decimals: int) -> list[float]:
     for _ in range(abs(missing)):
         whole[np.where(movable, np.sign(missing) * (exact - whole), -np.inf).argmax()] += np.sign(missing)
     return (whole / 10.0**decimals + 0.0).tolist()
+
+
+def apportion_percent(amounts: np.ndarray, total: float, decimals: int) -> list[float]:
+    """Round the percentages so that they compound to `total`, or as near it as a unit of each last digit allows."""
+    unit, rounded = 10.0**-decimals, amounts.round(decimals)
+    while round(miss := total - _compound(rounded), decimals):
+        step = np.sign(miss) * unit
+        moves = rounded + step * np.eye(len(rounded))
+        helps = [abs(total - _compound(moved)) < abs(miss) for moved in moves]
+        allowed = helps & (np.abs(amounts) > 1e-6 * unit) & (np.abs(rounded + step - amounts) < 1.5 * unit)
+        if not allowed.any():
+            break
+        rounded = moves[np.where(allowed, step * (amounts - rounded), -np.inf).argmax()]
+    return (rounded.round(decimals) + 0.0).tolist()
+
+
+def _compound(percents: np.ndarray) -> float:
+    return float(100 * (np.prod(1 + percents / 100) - 1))

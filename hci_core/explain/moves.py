@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hci_core.estimators.base import HCIModel
+from hci_core.estimators.codes import code_numbers
 from hci_core.estimators.scales import Scale
 from hci_core.explain.ranking import Alternative, Ranking, scores_of, typed
 from hci_core.model.node import as_array, as_tensor
@@ -66,7 +67,11 @@ class Moves:
             fine = self.stride(_FINE_STEPS)
             corners = fine * np.concatenate([np.floor(corners / fine), np.ceil(corners / fine)])
         even = stride * np.arange(math.ceil(scale.low / stride), math.floor(scale.high / stride) + 1)
-        return np.unique(_tidy(np.concatenate([even, corners, [scale.low, scale.high]])).clip(scale.low, scale.high))
+        places = _tidy(np.concatenate([even, corners, [scale.low, scale.high]])).clip(scale.low, scale.high)
+        return self._without_codes(np.unique(places))
+
+    def _without_codes(self, places: np.ndarray) -> np.ndarray:
+        return places[~np.isin(places, code_numbers(self.scale.codes))]
 
     def values(self, places: np.ndarray) -> list[Any]:
         return [self.scale.levels[int(at)] for at in places] if self.scale.levels else typed(self.scale, places)
@@ -102,7 +107,8 @@ class Moves:
             return np.empty(0)
         if self.allowed is None:
             down, up = _tidy(start + self.stride() * np.array([-1, 1]))
-            return np.array([max(down, scale.low), min(up, scale.high)])[[start > scale.low, start < scale.high]]
+            places = np.array([max(down, scale.low), min(up, scale.high)])
+            return self._without_codes(places[[start > scale.low, start < scale.high]])
         order = np.arange(len(self.allowed)) - list(self.allowed).index(start) if scale.levels else self.allowed - start
         return np.concatenate([self.allowed[order < 0][-1:], self.allowed[order > 0][:1]])
 
@@ -117,9 +123,10 @@ def _moves_of(ranking: Ranking, name: str) -> Moves:
     if scale.levels:
         by_utility = np.argsort(model.utility(name).to_numpy(), kind="stable")
         return Moves(model, name, by_utility if scale.kind == "unordered" else np.arange(len(scale.levels)))
-    numbers = as_numbers(column_of(ranking.table, name), scale.format)
+    numbers = scale.numbers(column_of(ranking.table, name))
     numbers = numbers[~np.isnan(numbers)]
     seen = np.union1d(pd.unique(numbers).clip(scale.low, scale.high), [scale.low, scale.high])
+    seen = np.setdiff1d(seen, code_numbers(scale.codes))
     few = len(seen) <= min(_FEW_VALUES, len(numbers) / 5) and model.shapes_[name] != "fixed"
     whole = bool(np.all(seen == seen.round())) and (few or scale.high - scale.low > 1)
     return Moves(model, name, seen if few else None, whole)

@@ -11,23 +11,28 @@ import pandas as pd
 
 from hci_core.errors import DataWarning, InputError, did_you_mean
 from hci_core.estimators.base import HCIModel, aggregate
+from hci_core.estimators.codes import without_codes
 from hci_core.estimators.columns import Table, as_table
+from hci_core.estimators.ranks import NO_RANK, ranks_of
 from hci_core.estimators.scales import Scale, dates_of
 from hci_core.model.node import as_tensor
-from hci_core.tables import alternative_names, as_numbers, column_of, find_column
+from hci_core.tables import alternative_names, column_of, find_column
 from hci_core.tables.text import cell_text
 
-DIGITS = 12  # Scores that agree this far are tied.
 UNKNOWN = ("empty", "unseen")  # The flags of a cell that the model fills in.
 BEYOND = ("below", "above")
 _CLEAR_GAP = 0.01  # One point: a nearer rival differs too little to be worth comparing.
 _MOST_HINTED = 5000  # Names searched for one like a misspelt name. More would delay the message.
 
 
-def ranks_of(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
-    """One more than the number of higher scores `among` those given, or among themselves. Ties share a rank."""
-    ordered = np.sort(np.round(scores if among is None else among, DIGITS))
-    return 1 + len(ordered) - np.searchsorted(ordered, np.round(scores, DIGITS), side="right")
+def ranked_rows(model: HCIModel, table: pd.DataFrame) -> np.ndarray:
+    """Whether each row has a value in any criterion. The score of one that has none says nothing about it."""
+    ranked = np.zeros(len(table), dtype=bool)
+    for name, scale in model.scales_.items():
+        ranked |= ~np.isnan(scale.encode(column_of(table, name)))
+        if ranked.all():
+            break
+    return ranked
 
 
 def predictions_of(model: HCIModel, scores: np.ndarray) -> np.ndarray:
@@ -55,8 +60,8 @@ class Alternative:
     flags: dict[str, str]  # Only the criteria that have one: "empty", "unseen", "below" or "above".
     scores: pd.Series  # By node.
     interval: tuple[float, float]  # The lowest and highest score that its unknown cells allow.
-    rank: int
-    among: int  # How many are ranked, itself included.
+    rank: int | None  # None if it has no value in any criterion.
+    among: int  # How many are ranked.
     tied: int  # How many others share its rank.
     actual: Any = None  # Its cell of the target column.
     position: int | None = None  # In the ranked table; None if it is made up.
@@ -86,7 +91,8 @@ class Ranking:
         self.criteria = list(model.network_.criteria)
         self.node_scores = model.node_scores(self.table)
         self.scores = self.node_scores.iloc[:, 0].to_numpy()
-        self.ranks = ranks_of(self.scores)
+        self.ranked = ranked_rows(model, self.table)
+        self.ranks = ranks_of(self.scores, self.ranked)  # NO_RANK for the others.
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -100,8 +106,12 @@ class Ranking:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """Positions, best first."""
-        return np.argsort(self.ranks, kind="stable")
+        """Positions, best first, and last those that have no rank."""
+        return np.lexsort([self.ranks, ~self.ranked])
+
+    def rank_column(self, ranks: np.ndarray) -> Any:
+        """A rank for each row, as a column of a table: empty where the row has none."""
+        return ranks if self.ranked.all() else pd.arrays.IntegerArray(ranks.astype(np.int64), ~self.ranked)
 
     @cached_property
     def cell_flags(self) -> pd.DataFrame:
@@ -117,21 +127,24 @@ class Ranking:
 
     @cached_property
     def intervals(self) -> pd.DataFrame:
-        """Each row's `lowest` and `highest` score, whatever its unknown cells hold. Exact, as the model is monotone."""
+        """Each row's `lowest` and `highest` score, whatever its unknown cells hold. Exact, as the model is monotone.
+
+        A cell may also stay empty, which can be worth more or less than any value.
+        """
         rows = np.flatnonzero(self.flags["incomplete"])
         unknown = self.cell_flags.iloc[rows][self.criteria].isin(UNKNOWN).to_numpy()
         known = self.node_scores.iloc[rows][self.criteria].to_numpy()
         ends = {"lowest": self.scores.copy(), "highest": self.scores.copy()}
         if len(rows):
-            extremes = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
-            for scores, extreme in zip(ends.values(), extremes, strict=True):
+            low, high = np.array([self.model.utility(name).agg(["min", "max"]) for name in self.criteria]).T
+            for scores, extreme in zip(ends.values(), (np.minimum(low, known), np.maximum(high, known)), strict=True):
                 scores[rows] = scores_of(self.model, np.where(unknown, extreme, known))
         return pd.DataFrame(ends, self.table.index)
 
     def summary(self) -> pd.DataFrame:
         """In the table's order: `id`, `score`, `rank`, `prediction`, and `score:GROUP` for each lower group."""
         groups = list(self.model.hierarchy_.groups)[1:]
-        columns = {"id": self.names.array, "score": self.scores, "rank": self.ranks}
+        columns = {"id": self.names.array, "score": self.scores, "rank": self.rank_column(self.ranks)}
         columns["prediction"] = predictions_of(self.model, self.scores)
         columns |= {f"score:{group}": self.node_scores[group].to_numpy() for group in groups}
         return pd.DataFrame(columns, self.table.index)
@@ -154,7 +167,7 @@ class Ranking:
     def neighbour(self, position: int) -> int:
         """A rival worth comparing: the nearest that is a point or more ahead, else behind, else the best other."""
         others = self.order[self.order != position]
-        gaps = self.scores[others] - self.scores[position]
+        gaps = np.where(self.ranked[others], self.scores[others] - self.scores[position], 0)
         return int([*others[gaps >= _CLEAR_GAP][-1:], *others[gaps <= -_CLEAR_GAP][:1], others[0]][0])
 
     def alternative(self, position: int) -> Alternative:
@@ -167,9 +180,7 @@ class Ranking:
             {name: flag for name, flag in self.cell_flags.iloc[position].items() if flag},
             self.node_scores.iloc[position],
             tuple(self.intervals.iloc[position]),
-            rank=int(self.ranks[position]),
-            among=len(self),
-            tied=int(np.sum(self.ranks == self.ranks[position])) - 1,
+            *_standing(self.ranks, position),
             actual=None if pd.isna(actual) else actual,
             position=int(position),
         )
@@ -182,15 +193,26 @@ class Ranking:
 
     def join(self, made: Alternative, *, instead_of: int | None = None) -> Alternative:
         """An alternative from elsewhere, with the rank that it would have here."""
-        others = self.scores if instead_of is None else np.delete(self.scores, instead_of)
-        rank = int(ranks_of(np.array([made.score]), others)[0])
-        tied = int(np.sum(others.round(DIGITS) == np.round(made.score, DIGITS)))
-        return replace(made, rank=rank, among=len(others) + 1, tied=tied, position=None)
+        ranked = np.append(self.ranked, made.rank is not None)
+        if instead_of is not None:
+            ranked[instead_of] = False
+        rank, among, tied = _standing(ranks_of(np.append(self.scores, made.score), ranked), -1)
+        return replace(made, rank=rank, among=among, tied=tied, position=None)
+
+
+def _standing(ranks: np.ndarray, position: int) -> tuple[int | None, int, int]:
+    """A row's rank, how many are ranked, and how many others share its rank."""
+    rank, among = int(ranks[position]), int(np.sum(ranks != NO_RANK))
+    return (None, among, 0) if rank == NO_RANK else (rank, among, int(np.sum(ranks == rank)) - 1)
 
 
 def _value(scale: Scale, cell: pd.Series) -> Any:
     if not scale.levels:
-        numbers = as_numbers(cell, scale.format)
+        numbers = scale.numbers(cell)
         return None if np.isnan(numbers[0]) else typed(scale, numbers)[0]
     encoded = scale.encode(cell)
-    return (cell_text(cell.iloc[0]) or None) if np.isnan(encoded[0]) else scale.decode(encoded)[0]
+    return (
+        (cell_text(without_codes(cell, scale.codes).iloc[0]) or None)
+        if np.isnan(encoded[0])
+        else scale.decode(encoded)[0]
+    )

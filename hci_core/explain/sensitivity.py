@@ -12,6 +12,7 @@ import pandas as pd
 import torch
 
 from hci_core.errors import InputError
+from hci_core.estimators.ranks import TIE
 from hci_core.explain.breakdown import NOTHING
 from hci_core.explain.ranking import Ranking
 from hci_core.hierarchy import Hierarchy
@@ -86,13 +87,15 @@ class Sensitivity:
     def leads(self) -> list[Lead]:
         """Who leads, from no importance to all of it. A tie goes to the one ranked higher today."""
         curves = self.curves(self._contenders())
-        leaders = curves.ge(curves.max(axis=1) - NOTHING, axis=0).idxmax(axis=1)
+        leaders = curves.ge(curves.max(axis=1) - TIE, axis=0).idxmax(axis=1)
         runs = leaders.groupby((leaders != leaders.shift()).cumsum())
         return [Lead(int(run.iloc[0]), float(run.index[0]), float(run.index[-1])) for _, run in runs]
 
     def _contenders(self) -> np.ndarray:
         """The rows that could lead, best first. On each side of the present share, a row's score moves only one way."""
         ends = np.array([self.scores(share) for share in (0, self.share, 1)])
+        if self.ranking.ranked.any():
+            ends[:, ~self.ranking.ranked] = -np.inf
         sides = [ends[:2], ends[1:]]
-        could = np.any([side.max(axis=0) >= side.min(axis=0).max() - NOTHING for side in sides], axis=0)
+        could = np.any([side.max(axis=0) >= side.min(axis=0).max() - TIE for side in sides], axis=0)
         return self.ranking.order[could[self.ranking.order]]

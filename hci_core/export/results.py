@@ -8,12 +8,14 @@ import pandas as pd
 
 from hci_core.analysis.stability import Stability
 from hci_core.errors import DataWarning
-from hci_core.estimators.base import HCIModel
+from hci_core.estimators.base import HCIModel, aggregate, reference_utilities
 from hci_core.explain.ranking import Ranking
 from hci_core.export.spreadsheet import csv_bytes, workbook_bytes
+from hci_core.model.links import LogLink
 from hci_core.present import groups, importances, quality
 from hci_core.present.alternative import reference_name
 from hci_core.present.curves import range_text
+from hci_core.present.empties import empty_sentence, empty_utility
 
 
 def model_json(model: HCIModel) -> bytes:
@@ -33,11 +35,15 @@ def results_workbook(ranking: Ranking, *, against: str = "typical", stability: S
     """`stability` must come from the ranked table."""
     model, scores, parts = ranking.model, _scores(ranking), _contributions(ranking, against)
     if stability:
-        scores["best rank"], scores["worst rank"] = stability.ranks.to_numpy().T
+        scores["best rank"], scores["worst rank"] = map(ranking.rank_column, stability.ranks.to_numpy().T)
+    factors = {}
+    if isinstance(model.link_, LogLink):
+        factors["Factors"] = pd.concat([scores["id"], parts.apply(model.link_.factors)], axis=1)
     return workbook_bytes(
         {
             "Scores": scores,
             "Contributions": pd.concat([scores["id"], parts], axis=1),
+            **factors,
             "Importances": _importances(model, ranking.table, stability),
             "Interactions": _interactions(model, stability),
             "Utilities": _utilities(model),
@@ -87,6 +93,7 @@ def _interactions(model: HCIModel, stability: Stability | None) -> pd.DataFrame:
 
 def _utilities(model: HCIModel) -> pd.DataFrame:
     rows = [(name, value, height) for name in model.scales_ for value, height in model.utility(name).items()]
+    rows += [(name, "(empty)", empty_utility(model, name)) for name in model.learned_empties_]
     return pd.DataFrame(rows, columns=["criterion", "value", "utility"])
 
 
@@ -99,6 +106,14 @@ def _about(model: HCIModel, against: str, estimated: list[str], stability: Stabi
         "its children's, and the top group's is the whole gap in score.",
         "A positive interaction means that both are needed, and a negative one that either will do.",
     ]
+    if isinstance(model.link_, LogLink):
+        start = model.link_.predict(aggregate(model, reference_utilities(model, against)[:, None])[:, 0])[0]
+        lines.append(importances.scale_sentence(model))
+        lines.append(
+            f"Factors multiply the reference's prediction, {start:.10g}, so that 1.2 adds 20%. A group's is the "
+            "product of its children's."
+        )
+    lines += [f"{name}: {sentence}" for name in model.scales_ if (sentence := empty_sentence(model, name))]
     if estimated:
         lines.append(f"These contributions are estimates, though their sums are exact: {', '.join(estimated)}.")
     if stability:

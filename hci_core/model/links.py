@@ -92,6 +92,10 @@ class LogLink(NumberLink):
     def predict(self, scores: np.ndarray) -> np.ndarray:
         return np.exp(self.slope * scores + self.intercept)
 
+    def factors(self, gains: np.ndarray) -> np.ndarray:
+        """What each gain in score multiplies a prediction by."""
+        return np.exp(self.slope * gains)
+
     def inverse(self, predictions: np.ndarray) -> np.ndarray:
         """Infinite for 0 or less, which no score gives."""
         with np.errstate(divide="ignore"):

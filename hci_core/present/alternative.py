@@ -1,12 +1,14 @@
 """One alternative's score in words, and on the cards of the tree. Every text is plain and unescaped."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hci_core.estimators.base import HCIModel
-from hci_core.explain.breakdown import NOTHING, POINTS, Breakdown, Units, apportion, balance
+from hci_core.estimators.ranks import TIE
+from hci_core.explain.breakdown import POINTS, Breakdown, Units, apportion, balance
 from hci_core.explain.ranking import BEYOND, Alternative, predictions_of, typed
 from hci_core.hierarchy import Task
 from hci_core.present import style
@@ -54,15 +56,36 @@ def amount(figure: float, units: Units = POINTS, *, signed: bool = False, unit: 
     return sign + (style.value(1, units.unit).replace("1", text, 1) if unit else text)
 
 
+def part_text(part: float, units: Units = POINTS, *, unit: bool = False) -> str:
+    """A contribution that is already in `units`: '+12.0', '+12.0 points', '−$350' or '+8.2%'."""
+    if units.in_percent:
+        return amount(part, replace(units, decimals=units.part_decimals), signed=True) + "%"
+    return amount(part, units, signed=True, unit=unit)
+
+
 def score_text(score: float) -> str:
     return amount(100 * score)
 
 
 def rank_text(alternative: Alternative) -> str:
-    """'3rd of 406', or 'joint 1st of 1,728'."""
-    rank = alternative.rank
+    """'3rd of 406', 'joint 1st of 1,728', or 'with no rank'."""
+    if alternative.rank is None:
+        return "with no rank"
+    return f"{'joint ' if alternative.tied else ''}{ordinal(alternative.rank)} of {alternative.among:,}"
+
+
+def ordinal(rank: int) -> str:
     suffix = "th" if rank % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
-    return f"{'joint ' if alternative.tied else ''}{rank:,}{suffix} of {alternative.among:,}"
+    return f"{rank:,}{suffix}"
+
+
+def empty_text(model: HCIModel, criterion: str) -> str:
+    """What an empty cell counts as: 'typical', 'worst', a value, or 'a utility of 12, learned from 340 such rows'."""
+    if rows := model.learned_empties_.get(criterion):
+        utility = style.points(model.network_.utility(criterion).empty.item())
+        return f"a utility of {utility}, learned from {style.count(rows, 'such row')}"
+    settings = model.hierarchy_.criteria[criterion]
+    return "typical" if settings.if_empty == "learned" else settings.missing
 
 
 def predicted_text(model: HCIModel, score: float) -> str | None:
@@ -113,6 +136,10 @@ def headline(explained: Breakdown) -> str:
     if explained.rival is not None:
         return _duel(explained, explained.rival)
     alternative, neutral = explained.alternative, is_neutral(explained.model)
+    if alternative.rank is None:
+        return (
+            f"{alternative.name} has no value in any criterion, so it has no rank, and its score says nothing about it."
+        )
     lean = -1 if explained.gap < 0 else 1
     ups, downs = (named_values(alternative, explained.notable(sign), most=1 + (sign == lean)) for sign in (1, -1))
     standing = f"{alternative.name} scores {score_text(alternative.score)} out of 100, {rank_text(alternative)}."
@@ -132,7 +159,7 @@ def _duel(explained: Breakdown, rival: Alternative) -> str:
     first, second = (explained.alternative, rival)[::sign]
     ahead, behind = (listed([*map(label, explained.notable(side)[:2])]) for side in (sign, -sign))
     gap = abs(explained.ledger().parts[explained.model.hierarchy_.root])
-    if abs(explained.gap) < NOTHING:
+    if abs(explained.gap) <= TIE:
         standing = f"{first.name} and {second.name} both score {score_text(first.score)}."
     else:
         margin = amount(gap, unit=True) if gap else "less than 0.1 points"
@@ -154,7 +181,7 @@ def strengths_and_weaknesses(explained: Breakdown, units: Units = POINTS) -> dic
     found = {
         heading: [
             f"{named_values(explained.alternative, [name])}: {_about(explained, name)}"
-            + amount(parts[name], units, signed=True, unit=True)
+            + part_text(parts[name], units, unit=True)
             for name in explained.notable(sign)
         ]
         for heading, sign in zip(headings, (1, -1), strict=True)
@@ -185,6 +212,8 @@ def _cell_cautions(alternative: Alternative) -> list[str]:
         span = "would stay the same" if low == high else f"lies between {low} and {high}"
         names = listed([*map(label, unknown)], most=4)
         lines.insert(0, f"{alternative.name} has no known value for {names}. Whatever is missing, its score {span}.")
+        if learned := [label(name) for name in unknown if name in model.learned_empties_]:
+            lines.insert(1, f"What an empty {listed(learned, most=4)} is worth was learned from other rows without it.")
     return lines
 
 
@@ -207,9 +236,11 @@ def criterion_sentence(explained: Breakdown, criterion: str, units: Units = POIN
     """A value, its score on the curve, and what that contributes."""
     alternative, part = explained.alternative, explained.ledger(units).parts[criterion]
     own, other = (style.points(scores[criterion]) for scores in (alternative.scores, explained.reference_scores))
-    effect = f"contributes {_about(explained, criterion)}{amount(part, units, signed=True, unit=True)}"
+    effect = f"contributes {_about(explained, criterion)}{part_text(part, units, unit=True)}"
+    effect += f" to the predicted {target_name(explained.model)}" if units.in_percent else ""
+    where = "" if criterion in alternative.unknown else " on its curve"
     return (
-        f"{named_values(alternative, [criterion])} scores {own} on its curve, against {other} "
+        f"{named_values(alternative, [criterion])} scores {own}{where}, against {other} "
         f"for {_reference(explained)}. That {effect if part else 'makes no difference here'}."
     )
 
@@ -227,8 +258,23 @@ def wins_sentence(explained: Breakdown, share: float, refits: int) -> str:
 def legend(explained: Breakdown, units: Units = POINTS) -> str:
     """How to read the cards."""
     what = f"effect on {target_name(explained.model)}" if units.of_target else "points added"
-    start = amount(explained.ledger(units).start, units, unit=units.of_target)
-    return f"Scores out of 100. ▲▼ {what} against {_reference(explained)} ({start})."
+    ledger = explained.ledger(units)
+    start = amount(ledger.start, units, unit=units.of_target)
+    text = f"Scores out of 100. ▲▼ {what} against {_reference(explained)} ({start})."
+    if ledger.floor:
+        return f"{text} A prediction is never below 0, which accounts for {part_text(ledger.floor, units, unit=True)}."
+    return f"{text} The percentages multiply." if units.in_percent else text
+
+
+def percent_sentence(explained: Breakdown) -> str:
+    """From the reference's prediction to the alternative's. Empty unless the target is on a logarithmic scale."""
+    units = Units.usual(explained.model)
+    if not units.in_percent:
+        return ""
+    ledger = explained.ledger(units)
+    start, end = (amount(level, units, unit=True) for level in (ledger.start, ledger.end))
+    whole = part_text(ledger.parts[explained.model.hierarchy_.root], units)
+    return f"From {start} for {_reference(explained)}, the effects multiply to {whole}, which gives {end}."
 
 
 def _reference(explained: Breakdown) -> str:
@@ -252,8 +298,8 @@ def cards(explained: Breakdown, units: Units = POINTS) -> dict[str, Card]:
             note=note,
             bar=score,
             rival_bar=rival.scores[node] if rival else None,
-            change=parts[node] / units.slope,
-            change_text=_about(explained, node) + (amount(parts[node], units, signed=True) if parts[node] else "±0"),
+            change=parts[node] and explained.contributions[node] if units.in_percent else parts[node] / units.slope,
+            change_text=_about(explained, node) + (part_text(parts[node], units) if parts[node] else "±0"),
         )
     return found
 

@@ -11,7 +11,7 @@ from hci_core.estimators.base import HCIModel
 from hci_core.explain.breakdown import POINTS, Breakdown, Units
 from hci_core.explain.ranking import Alternative
 from hci_core.present import style
-from hci_core.present.alternative import amount, reference_name, score_text, target_name
+from hci_core.present.alternative import amount, part_text, reference_name, score_text, target_name
 from hci_core.tables.text import cell_text
 
 MOST_BARS = 9  # Beyond this, the smallest contributions share one bar.
@@ -36,9 +36,9 @@ def _halves(label: str) -> list[str]:
 
 
 def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Figure:
-    """The contributions of a group's children, adding up to its own. A bar's `customdata` is its index in `nodes`.
+    """The contributions of a group's children, which add or multiply up to its own.
 
-    The root's runs from the reference's score to the alternative's.
+    The root's runs from the reference's score to the alternative's. A bar's `customdata` is its index in `nodes`.
     """
     model, ledger = explained.model, explained.ledger(units)
     hierarchy, parts = model.hierarchy_, ledger.parts
@@ -48,27 +48,30 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
         children.sort(key=lambda child: -abs(parts[child]))
         children, rest = children[: MOST_BARS - 1], children[MOST_BARS - 1 :]
     steps = [(hierarchy.label(child), parts[child], child) for child in children]
-    steps += [(f"{len(rest)} others", sum(parts[child] for child in rest), group)] if rest else []
+    steps += [(f"{len(rest)} others", units.total([parts[child] for child in rest]), group)] if rest else []
+    steps += [("Never below 0", ledger.floor, group)] if is_root and ledger.floor else []
     level = ledger.start if is_root else 0.0
     bars = []  # label, from, to, text, colour, node
     if is_root:
         colour = style.SECONDARY if explained.rival else style.NEUTRAL
         bars.append((reference_name(model, explained.against), 0.0, level, amount(level, units), colour, group))
     for label, part, node in steps:
-        text = amount(part, units, signed=True)
+        text = part_text(part, units)
         if node in explained.estimated:
             text = f"≈{text}"
         colour = style.POSITIVE if part * units.slope > 0 else style.NEGATIVE
-        bars.append((label, level, level + part, text, colour, node))
-        level += part
+        reached = units.after(level, part) if is_root else units.total([level, part])
+        bars.append((label, level, reached, text, colour, node))
+        level = reached
     name = explained.alternative.name if is_root else f"{hierarchy.label(group)} in all"
-    bars.append((name, 0.0, level, amount(level, units, signed=not is_root), style.PRIMARY, group))
+    text = amount(ledger.end, units) if is_root else part_text(parts[group], units)
+    bars.append((name, 0.0, level, text, style.PRIMARY, group))
     labels, starts, ends, texts, colours, nodes = map(list, zip(*bars, strict=True))
     title = "" if is_root else "Points added to the overall score"
     if units.of_target:
         title = f"{'Predicted' if is_root else 'Effect on'} {target_name(model)}"
-        if units.unit:
-            title += f" ({units.unit})"
+        if unit := "%" if units.in_percent and not is_root else units.unit:
+            title += f" ({unit})"
     chart = style.figure(
         height=(64 if title else 36) + 32 * len(bars), x_title=title, showlegend=False, margin_t=4, bargap=0.35
     )

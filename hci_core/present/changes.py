@@ -8,12 +8,22 @@ import plotly.graph_objects as go
 
 from hci_core.estimators.base import HCIModel
 from hci_core.explain.advice import Advice
-from hci_core.explain.breakdown import NOTHING, POINTS, Breakdown
+from hci_core.explain.breakdown import NOTHING, POINTS, Breakdown, Units
 from hci_core.explain.moves import Change, Step
 from hci_core.explain.ranking import Alternative
 from hci_core.explain.tradeoffs import Offset
 from hci_core.present import style
-from hci_core.present.alternative import amount, cards, is_neutral, prediction_text, rank_text, score_text, value_text
+from hci_core.present.alternative import (
+    amount,
+    cards,
+    is_neutral,
+    part_text,
+    prediction_text,
+    rank_text,
+    score_text,
+    target_name,
+    value_text,
+)
 from hci_core.present.alternative_charts import labelled_rows
 from hci_core.present.tree import Card
 from hci_core.tables.text import listed
@@ -109,7 +119,9 @@ def steps_sentence(model: HCIModel, steps: list[Step]) -> str:
     verb = "raises the score" if is_neutral(model) else "helps"
     if best is None:
         return f"No single step {verb}."
-    return f"The step that {verb} most is {change_text(model, best)}: {_points(best.gain)}."
+    return (
+        f"The step that {verb} most is {change_text(model, best)}: {_points(best.gain)}{_in_percent(model, best.gain)}."
+    )
 
 
 def steps_chart(model: HCIModel, steps: list[Step]) -> go.Figure:
@@ -148,7 +160,7 @@ def offset_sentence(alternative: Alternative, step: Step, offsets: list[Offset])
     if abs(step.gain) < NOTHING:
         return f"{start} does not move the score, so there is nothing to offset."
     size = amount(100 * abs(step.gain), unit=True) if noticeable([step]) else "less than 0.1 points"
-    start += f" {'raises' if step.gain > 0 else 'lowers'} the score by {size}."
+    start += f" {'raises' if step.gain > 0 else 'lowers'} the score by {size}{_in_percent(model, step.gain)}."
     if not offsets or not offsets[0].enough:
         return f"{start} No change in any one other criterion offsets that."
     more = "more than " if POINTS.level(offsets[0].gain + step.gain) else ""
@@ -175,6 +187,14 @@ def offsets_chart(model: HCIModel, step: Step, offsets: list[Offset]) -> go.Figu
     chart.add_annotation(x=needed, y=1, yref="paper", yanchor="bottom", text=label, showarrow=False, font_size=13)
     chart.update_xaxes(range=[0, max(1.9 * needed, 1.55 * max(sizes))], showgrid=False, fixedrange=True)
     return labelled_rows(chart, [model.hierarchy_.label(offset.criterion) for offset in offsets])
+
+
+def _in_percent(model: HCIModel, gain: float) -> str:
+    """' (+4.2% in price)', where the target is on a logarithmic scale."""
+    units = Units.usual(model)
+    return (
+        f" ({part_text(float(units.parts(np.array(gain))), units)} in {target_name(model)})" if units.in_percent else ""
+    )
 
 
 def _points(gain: float) -> str:

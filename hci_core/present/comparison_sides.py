@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from hci_core.analysis.disagreement import Disagreement
 from hci_core.estimators.base import HCIModel
+from hci_core.estimators.ranks import NO_RANK
 from hci_core.present import style
 
 Side = tuple[str, HCIModel]  # A model under the name that people know it by.
@@ -97,9 +98,10 @@ def ranks_figure(sides: Sequence[Side], found: Disagreement, names: pd.Series, *
     """Rank against rank, best at the top right. Of a large table, a sample and the rows that move most."""
     titles = [f"Rank under {style.shorten(name, 22)}" for name, _ in sides]
     chart = style.figure(height=height, x_title=titles[0], y_title=titles[1], showlegend=False, margin_t=8)
-    rows = len(found.ranks)
+    ranked = np.flatnonzero(found.ranks[:, 0] != NO_RANK)
+    rows = len(ranked)
     chart.add_scatter(x=[1, rows], y=[1, rows], mode="lines", line_color=style.GRID, hoverinfo="skip")
-    drawn = np.random.default_rng(0).permutation(rows)[:_MOST_DOTS]
+    drawn = np.random.default_rng(0).permutation(ranked)[:_MOST_DOTS]
     crowd = {"color": style.tint(style.NEUTRAL, 0.5), "size": 8 if rows < 100 else 4}
     for positions, marker in ((drawn, crowd), (found.movers, {"color": style.HIGHLIGHT, "size": 10})):
         chart.add_scatter(

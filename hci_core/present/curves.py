@@ -2,17 +2,19 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from hci_core.analysis.stability import Stability
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.scales import Scale, column_of
 from hci_core.present import style
 from hci_core.present.alternative import is_neutral, value_text
+from hci_core.present.empties import draw_empty
 
 _BINS = 30
 _MOST_UPRIGHT = 7  # More levels than this leave no room for counts under their names.
@@ -21,7 +23,7 @@ _BARS_HEIGHT = 0.22  # The share of the chart that the tallest bar of the distri
 
 @dataclass(frozen=True)
 class Mark:
-    """A cell of the user's table to point out on the curve. An empty cell or an unseen level is not drawn."""
+    """A cell of the user's table to point out on the curve. An unseen level is not drawn."""
 
     value: Any
     label: str = ""
@@ -34,15 +36,15 @@ def curve_figure(
     table: pd.DataFrame | None = None,
     *,
     marks: Sequence[Mark] = (),
-    band: pd.DataFrame | None = None,
+    stability: Stability | None = None,
     height: int = 300,
 ) -> go.Figure:
-    """Utility from 0 to 100. `band` is indexed like `model.utility(criterion)`, with the columns `low` and `high`.
+    """Utility from 0 to 100. An empty cell is drawn if its worth was learned, or if one is marked.
 
     The grey bars count the rows of `table`; without one, levels show their counts in training.
     """
     curve, scale = model.utility(criterion), model.scales_[criterion]
-    unit = model.hierarchy_.criteria[criterion].unit
+    unit, band = model.hierarchy_.criteria[criterion].unit, stability.band(criterion) if stability else None
     title = style.shorten(model.hierarchy_.label(criterion), 44) + (f" ({unit})" if unit else "")
     chart = style.figure(height=height, x_title=title, y_title="Utility", showlegend=False, bargap=0.08)
     encoded = None if table is None else scale.encode(column_of(table, criterion))
@@ -53,6 +55,8 @@ def curve_figure(
         _draw_numbers(chart, curve, scale, encoded, band)
         chart.update_xaxes(separatethousands=bool(unit))  # As `style.value` writes them.
     chart.update_traces(showlegend=False)
+    if criterion in model.learned_empties_ or any(mark.value is None for mark in marks):
+        draw_empty(chart, model, criterion, stability.empty(criterion) if stability else None)
     for place, mark in enumerate(marks):
         _draw_mark(chart, curve, scale, mark, symbol="diamond" if place else "circle", alone=len(marks) == 1)
     tallest = max((max(bars.y) for bars in chart.select_traces({"type": "bar"})), default=0) or 1
@@ -140,6 +144,11 @@ def _draw_numbers(
     chart.update_xaxes(exponentformat="B" if scale.high >= 1e6 else "none")
 
 
+def _places(curve: pd.Series, scale: Scale) -> np.ndarray:
+    """The curve's values, encoded. It runs on through any code."""
+    return replace(scale, codes=()).encode(curve.index.to_series())
+
+
 def _along(index: pd.Index) -> list[Any]:
     return (index.astype(str) if isinstance(index, pd.DatetimeIndex) else index).tolist()
 
@@ -159,7 +168,7 @@ def _draw_mark(chart: go.Figure, curve: pd.Series, scale: Scale, mark: Mark, *, 
         height, across = curve.iloc[place], (place + 0.5) / len(curve)
     else:
         place, across = _along(scale.decode(encoded))[0], encoded[0]
-        height = np.interp(across, scale.encode(curve.index.to_series()), curve)
+        height = np.interp(across, _places(curve, scale), curve)
     side = "right" if across < 0.25 else "left" if across > 0.75 else "center"
     chart.add_scatter(
         x=[place],
@@ -261,7 +270,7 @@ def _largest_step(curve: pd.Series) -> str:
 def _pace(model: HCIModel, criterion: str, curve: pd.Series) -> str:
     """The shortest stretch that holds three quarters of the change, if it is much less than that of the range."""
     scale = model.scales_[criterion]
-    places, done = scale.encode(curve.index.to_series()), np.abs(curve.to_numpy() - curve.iloc[0]) / np.ptp(curve)
+    places, done = _places(curve, scale), np.abs(curve.to_numpy() - curve.iloc[0]) / np.ptp(curve)
     if np.abs(done - places).max() < 0.08:
         return ", at a steady rate"
     ends = np.searchsorted(done, done + 0.75)

@@ -17,7 +17,9 @@ from hci_core.present.curves import wrapped
 from hci_core.tables.text import listed
 
 MOST_DRAWN = 8  # Children in a matrix, beyond which its numbers cannot be read.
-NOTABLE = 0.05  # The weakest interaction that is put into words.
+LARGE = 5  # Children from which most pairs are expected not to interact.
+NOTABLE = 0.05  # The weakest interaction that is put into words. In a large group, it is a share of
+_NOTABLE_SHARE = 0.5  # the mean importance, if that is less.
 NOTABLE_TRIPLE = 0.15
 _STRONG = 0.3  # From here an interaction is worded "largely" instead of "partly".
 _MOST_SAID = 3
@@ -48,6 +50,11 @@ def pair_effects(model: HCIModel, group: str, stability: Stability | None = None
     return sorted(found, key=lambda effect: -round(abs(effect.index), 9))
 
 
+def interacting(model: HCIModel, group: str, stability: Stability | None = None) -> list[Effect]:
+    """The pairs whose interaction is not 0, strongest first."""
+    return [effect for effect in pair_effects(model, group, stability) if abs(effect.index) > ZERO]
+
+
 def _strong_triples(model: HCIModel, group: str, stability: Stability | None) -> list[Effect]:
     """The strongest three-way effect, if it is large enough to mention."""
     triples = indices.interactions_among(model.network_.aggregator(group), 3)
@@ -67,7 +74,8 @@ def group_sentences(model: HCIModel, group: str, stability: Stability | None = N
     if len(children := hierarchy.children(group)) == 1:
         return [f"{hierarchy.label(group)} holds only {hierarchy.label(children[0])}, and passes on its score."]
     effects = _strong_triples(model, group, stability)
-    effects += [effect for effect in pair_effects(model, group, stability) if abs(effect.index) >= NOTABLE - 1e-9]
+    least = min(NOTABLE, _NOTABLE_SHARE / len(children))
+    effects += [effect for effect in interacting(model, group, stability) if abs(effect.index) >= least - 1e-9]
     if effects:
         said = [_in_words(model, group, effect) for effect in effects if effect.clear][:_MOST_SAID]
         said = said or ["The refits do not agree on any interaction here."]
@@ -92,7 +100,7 @@ def leaders(model: HCIModel, weights: pd.Series) -> str:
 
 def _in_words(model: HCIModel, group: str, effect: Effect) -> str:
     members = list(effect.members)
-    names, figure = listed([*map(model.hierarchy_.label, members)]), f"({index_text(effect.index)})"
+    names, figure = listed([*map(model.hierarchy_.label, members)]), f"({index_text(effect.index, small=True)})"
     good, much = "high" if is_neutral(model) else "good", "largely" if abs(effect.index) >= _STRONG else "partly"
     if len(members) == 2 and effect.index > 0:
         return f"{names} are both needed: a low score on one {much} cancels the other {figure}."
@@ -105,8 +113,10 @@ def _in_words(model: HCIModel, group: str, effect: Effect) -> str:
     return f"Of {names}, any one will do: one {good} score makes up for both the others {figure}."
 
 
-def index_text(index: float) -> str:
-    """An interaction on the scale of the hierarchy file's strengths: "+0.20"."""
+def index_text(index: float, *, small: bool = False) -> str:
+    """An interaction on the scale of the hierarchy file's strengths: "+0.20". With `small`, only 0 reads as 0."""
+    if small and ZERO < abs(index) < 0.005:
+        return style.number(index, digits=1, signed=True)
     return f"{index:+.2f}".replace("-", "−") if abs(index) >= 0.005 else "0"
 
 
@@ -116,16 +126,9 @@ def interval_text(ends: Iterable[float]) -> str:
     return f"{low}%" if low == high else f"{low}–{high}%"
 
 
-def _drawn(model: HCIModel, group: str) -> list[str]:
-    """The children in their own order; of too many, those with the most importance and interaction."""
-    weight = shares(model, group) + model.interactions(group).abs().max()
-    kept = set(weight.nlargest(MOST_DRAWN).index)
-    return [child for child in weight.index if child in kept]
-
-
 def matrix_figure(model: HCIModel, group: str, stability: Stability | None = None) -> go.Figure:
     """Importances on the diagonal and interactions off it (Bresson and others 2020, figure 4)."""
-    names = _drawn(model, group)
+    names = list(model.hierarchy_.children(group))
     size, within, indices = len(names), shares(model, group)[names], model.interactions(group).loc[names, names]
     cells = np.array([[_cell(model, group, a, b, within, indices, stability) for b in names] for a in names], object)
     shades, texts, intervals, hovers = (cells[:, :, part] for part in range(4))
@@ -168,6 +171,7 @@ def _cell(
         text, meaning = index_text(shade), f"interaction {index_text(shade)}"
         if stability:
             interval = " to ".join(dict.fromkeys(map(index_text, stability.interaction(group, first, second))))
+            interval = "" if interval == text == "0" else interval
             if not stability.is_clear(group, first, second):
                 shade, text = 0, text if text == "0" else f"({text})"
     if interval:
@@ -188,14 +192,9 @@ def _name_axes(chart: go.Figure, labels: list[str]) -> go.Figure:
     return chart.update_yaxes(tickvals=places, ticktext=down, showgrid=False, range=[size - 0.5, -0.5])
 
 
-def matrix_caption(model: HCIModel, group: str, stability: Stability | None = None) -> str:
-    size = len(model.hierarchy_.children(group))
-    caption = (
+def matrix_caption(stability: Stability | None = None) -> str:
+    brackets = " An interaction in brackets could as well be zero." if stability else ""
+    return (
         "The diagonal is each part's importance within the group. Elsewhere, + means both are needed and − means "
-        "either will do."
+        f"either will do.{brackets}"
     )
-    if stability is not None:
-        caption += " An interaction in brackets could as well be zero."
-    if size > MOST_DRAWN:
-        caption += f" The {MOST_DRAWN} parts that count most are drawn, of {size}."
-    return caption

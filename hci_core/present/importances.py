@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
@@ -10,10 +11,12 @@ from hci_core.analysis.checkup import UNUSED
 from hci_core.analysis.stability import LEVEL, Stability
 from hci_core.errors import DataWarning
 from hci_core.estimators.base import HCIModel
+from hci_core.explain.breakdown import Units
 from hci_core.hierarchy import Task
 from hci_core.present import style
-from hci_core.present.alternative import is_neutral
+from hci_core.present.alternative import is_neutral, part_text, target_name
 from hci_core.present.curves import curve_sentence, range_text, turn_text
+from hci_core.present.empties import empty_sentence
 from hci_core.present.groups import interval_text, leaders
 from hci_core.present.tree import Card
 from hci_core.tables.text import listed
@@ -43,6 +46,18 @@ def headline(model: HCIModel) -> str:
     if len(weights) == 1:
         return f"The score rests on {model.hierarchy_.label(weights.index[0])} alone."
     return f"{'As stated' if model.kind == Task.STATED else 'Of all the criteria'}, {leaders(model, weights)}."
+
+
+def scale_sentence(model: HCIModel) -> str:
+    """Empty unless the target is on a logarithmic scale."""
+    units = Units.usual(model)
+    if not units.in_percent:
+        return ""
+    why = "as the hierarchy states" if model.hierarchy_.target.scale == "log" else "which fits the table better"
+    return (
+        f"The model reads {target_name(model)} on a logarithmic scale, {why}. So effects are percentages: ten more "
+        f"points of score change the prediction by {part_text(float(units.parts(np.array(0.1))), units)}."
+    )
 
 
 def importance_cards(model: HCIModel, effects: pd.Series, stability: Stability | None = None) -> dict[str, Card]:
@@ -81,6 +96,7 @@ def criterion_sentences(
     refits = f" (refits: {interval_text(stability.importances.loc[criterion])})" if stability else ""
     return [
         curve_sentence(model, criterion),
+        *filter(None, [empty_sentence(model, criterion)]),
         f"Its importance is {style.percent(weight)}{refits}, and it moves a score by "
         f"{style.points(effects[criterion], decimals=1)} points on average.",
     ]

@@ -60,7 +60,7 @@ def movement_caption(found: Movement) -> str:
 def _row(move: Move) -> list[object]:
     now = move.own.alternative
     gain = POINTS.level(now.score) - POINTS.level(move.score_before)
-    places = _places(move.rank_before - now.rank)
+    places = _places(move.rank_before - move.rank_now)
     return [now.rank, now.name, move.rank_before, places, amount(gain, signed=True), _why(move, gain)]
 
 

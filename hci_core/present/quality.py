@@ -22,6 +22,7 @@ _FEW = 30  # With fewer held out, the measure is called rough.
 # More dots, and more steps of a loss curve, show finer detail, and make a slower page and a larger report.
 _MOST_POINTS = 2000
 _MOST_STEPS = 300
+_LOG_SPAN = 10  # Of the largest value to the smallest. Over less, logarithmic axes would have too few ticks.
 _NO_GAIN = 0.95  # An error above this share of the trivial one is no real gain.
 
 
@@ -56,6 +57,8 @@ def quality_sentence(model: "HCIModel") -> str:
     if not quality or not found:
         return STATED if model.kind == Task.STATED else UNTESTED
     tested = f"On {style.count(quality['count'], 'pair' if quality['pairs'] else 'row')} it had not seen, the model"
+    if quality.get("weighted"):
+        tested = tested.replace(", the model", ", counted by weight, the model")
     return {
         Task.REGRESSION: f"{tested} misses {_target_name(model.hierarchy_.target)} by {found.model} on average. "
         f"Always guessing the average misses by {found.trivial}.",
@@ -135,6 +138,10 @@ def _against_actual(held_out: pd.DataFrame, model: "HCIModel", height: int) -> g
     if is_number:
         ends = [shown.min().min(), shown.max().max()]
         figure.add_scatter(x=ends, y=ends, mode="lines", line={"color": style.NEUTRAL, "dash": "dot"}, hoverinfo="skip")
+    if getattr(model, "target_scale_", None) == "log" and shown.min().min() > 0:
+        ticks = {"type": "log", "dtick": "D2" if ends[1] < 1000 * ends[0] else 1, "tickformat": ",~r"}
+        ticks = ticks if ends[1] > _LOG_SPAN * ends[0] else {}
+        figure.update_xaxes(**ticks).update_yaxes(**ticks)
     if levels := model.outcome_.levels:
         figure.update_xaxes(tickvals=list(range(len(levels))), ticktext=[style.escape(level) for level in levels])
     return figure.add_scatter(

@@ -8,12 +8,13 @@ import plotly.graph_objects as go
 
 from hci_core.analysis.stability import Stability
 from hci_core.errors import DataWarning
+from hci_core.estimators.ranks import ranks_of
 from hci_core.estimators.scales import column_of
 from hci_core.explain.breakdown import POINTS
-from hci_core.explain.ranking import BEYOND, Ranking, ranks_of
+from hci_core.explain.ranking import BEYOND, Ranking
 from hci_core.explain.sensitivity import Lead, Sensitivity
 from hci_core.present import style
-from hci_core.present.alternative import predicted_text, score_text
+from hci_core.present.alternative import empty_text, ordinal, predicted_text, score_text
 from hci_core.present.curves import range_text
 from hci_core.tables.text import listed, quoted
 
@@ -42,14 +43,15 @@ def opening(ranking: Ranking) -> int:
 def marks(ranking: Ranking, positions: np.ndarray) -> list[str]:
     """For each of these rows, "" or what is doubtful about it: "incomplete, beyond the range"."""
     flags = ranking.flags.iloc[positions][list(_MARKS)].to_numpy()
-    return [", ".join(mark for mark, found in zip(_MARKS.values(), row, strict=True) if found) for row in flags]
+    texts = [", ".join(mark for mark, found in zip(_MARKS.values(), row, strict=True) if found) for row in flags]
+    return [text if ranked else "no values" for text, ranked in zip(texts, ranking.ranked[positions], strict=True)]
 
 
 def ranking_table(ranking: Ranking, positions: np.ndarray) -> pd.DataFrame:
     """These rows as people read them. A column with nothing to say is left out."""
     scores = ranking.scores[positions]
     columns = {
-        "Rank": ranking.ranks[positions],
+        "Rank": ranking.rank_column(ranking.ranks)[positions],
         "Alternative": ranking.names.iloc[positions].tolist(),
         "Score": [*map(POINTS.level, scores)],
     }
@@ -60,18 +62,19 @@ def ranking_table(ranking: Ranking, positions: np.ndarray) -> pd.DataFrame:
 
 def rank_ranges_table(ranking: Ranking, stability: Stability, *, top: int = 200) -> pd.DataFrame:
     """The first rows, each with how far its rank moves among the refits."""
-    best = ranking.order[:top]
+    best = ranking.order[: min(top, ranking.ranked.sum())]
     ranges = [f"{low:,} to {high:,}" if low < high else f"{low:,}" for low, high in stability.ranks.to_numpy()[best]]
     places = [f"{rank:,}" for rank in ranking.ranks[best]]
     return pd.DataFrame({"Rank": places, "Alternative": ranking.names.iloc[best].tolist(), "Range of ranks": ranges})
 
 
 def new_file_sentence(new: Ranking, known: Ranking) -> str:
-    best = new.order[0]
-    rank = ranks_of(new.scores[[best]], known.scores)[0]
+    best = known.join(new.alternative(new.order[0]))
+    if best.rank is None:
+        return "No row of this file has a value in any criterion, so there is nothing to rank."
     return (
-        f"Scored {style.count(len(new), 'new alternative')}. The highest is {new.names.iloc[best]} with "
-        f"{score_text(new.scores[best])}, which would take rank {rank:,} in your table of {len(known):,}."
+        f"Scored {style.count(len(new), 'new alternative')}. The highest is {best.name} with "
+        f"{score_text(best.score)}, which would take rank {best.rank:,} in your table of {best.among - 1:,}."
     )
 
 
@@ -89,8 +92,25 @@ def cell_notes(ranking: Ranking) -> list[str]:
             found = f"{style.count(beyond, 'value')} beyond the model's range of {range_text(model, name)}"
             notes.append(f"{label}: {found}, counted as its nearer end.")
         if empty := (flags == "empty").sum():
+            coded = " or coded" if model.scales_[name].codes else ""
+            notes.append(f"{label}: {style.count(empty, f'empty{coded} cell')}, counted as {empty_text(model, name)}.")
+    return [*notes, *row_notes(ranking)]
+
+
+def row_notes(ranking: Ranking) -> list[str]:
+    """The rows that have no rank, and a leader that may owe its place to an empty cell."""
+    notes, ranked = [], ranking.ranked
+    if blank := ranking.names[~ranked].tolist():
+        verb, pronoun = ("has", "it gets") if len(blank) == 1 else ("have", "they get")
+        notes.append(f"{listed(blank, most=4)} {verb} no value in any criterion, so {pronoun} no rank.")
+    if ranked.any() and (leader := ranking.alternative(ranking.order[0])).unknown:
+        lowest = ranking.scores.copy()
+        lowest[ranking.order[0]] = leader.interval[0]
+        if (rank := ranks_of(lowest, ranked)[ranking.order[0]]) > 1:
+            names = listed([*map(ranking.model.hierarchy_.label, leader.unknown)], most=4)
             notes.append(
-                f"{label}: {style.count(empty, 'empty cell')}, counted as {model.hierarchy_.criteria[name].missing}."
+                f"{leader.name} comes first with no value for {names}. Filled in, it could fall to {ordinal(rank)}, "
+                "so leaving a cell empty may have paid."
             )
     return notes
 
@@ -113,7 +133,7 @@ def leaders_chart(sensitivity: Sensitivity, leads: list[Lead], chosen: int, shar
     ranking, label = sensitivity.ranking, sensitivity.ranking.model.hierarchy_.label
     nearest = sorted(leads, key=lambda lead: max(lead.start - sensitivity.share, sensitivity.share - lead.end))
     is_near = ranking.ranks[chosen] <= 2 * MOST_LINES or ranking.scores.max() - ranking.scores[chosen] < _NEAR
-    near = [chosen] if is_near else []
+    near = [chosen] if is_near and ranking.ranked[chosen] else []
     rows = list(dict.fromkeys([*near, *(lead.position for lead in nearest), *ranking.order[:3]]))[:MOST_LINES]
     curves = sensitivity.curves(np.array(rows))
     title = f"Importance of {style.shorten(label(sensitivity.node))} in {style.shorten(label(sensitivity.group))}"
@@ -146,8 +166,10 @@ def leaders_chart(sensitivity: Sensitivity, leads: list[Lead], chosen: int, shar
 def leaders_table(sensitivity: Sensitivity, share: float, chosen: int, *, top: int = 6) -> pd.DataFrame:
     """The first few at this importance and the `chosen` row, with the places that each has moved."""
     ranking, scores = sensitivity.ranking, sensitivity.scores(share)
-    ranks = ranks_of(scores)
-    rows = list(dict.fromkeys([*np.lexsort([ranking.ranks, ranks])[:top], chosen]))
+    ranks = ranks_of(scores, ranking.ranked)
+    rows = list(dict.fromkeys([*np.lexsort([ranking.ranks, ranks, ~ranking.ranked])[:top], chosen]))
     moved = [f"{'▲' if up > 0 else '▼'} {abs(up):,}" if up else "" for up in (ranking.ranks - ranks)[rows]]
     names, points = ranking.names.iloc[rows].tolist(), [*map(POINTS.level, scores[rows])]
-    return pd.DataFrame({"Rank": ranks[rows], "Alternative": names, "Score": points, "Moved": moved})
+    return pd.DataFrame(
+        {"Rank": ranking.rank_column(ranks)[rows], "Alternative": names, "Score": points, "Moved": moved}
+    )

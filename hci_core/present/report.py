@@ -16,9 +16,19 @@ from hci_core.analysis.checkup import Finding
 from hci_core.analysis.comparison_result import Comparison
 from hci_core.analysis.stability import Stability
 from hci_core.errors import InputError
-from hci_core.explain.breakdown import breakdown
+from hci_core.explain.breakdown import Units, breakdown
 from hci_core.explain.ranking import Ranking
-from hci_core.present import alternative, alternative_charts, curves, groups, importances, quality, rankings, style
+from hci_core.present import (
+    alternative,
+    alternative_charts,
+    curves,
+    group_lists,
+    groups,
+    importances,
+    quality,
+    rankings,
+    style,
+)
 from hci_core.present import comparison as compared
 from hci_core.present.tree import tree_html
 
@@ -67,6 +77,8 @@ def report_html(
         ranked=_ranked(ranking, chosen, stability),
         ranking=ranking,
         explained=[_drill_down(ranking, position, against) for position in chosen],
+        units=Units.usual(model),
+        first_matrix=next((name for name in model.hierarchy_.groups if not group_lists.is_listed(model, name)), None),
         draw=draw,
         figures=figures,  # Read at the end of the template, when all are drawn.
     )
@@ -87,6 +99,7 @@ def _template() -> jinja2.Template:
         alternative_charts=alternative_charts,
         compared=compared,
         curves=curves,
+        group_lists=group_lists,
         groups=groups,
         importances=importances,
         quality=quality,
@@ -101,13 +114,15 @@ def _template() -> jinja2.Template:
 def _ranked(ranking: Ranking, chosen: list[int], stability: Stability | None) -> dict[str, Any]:
     """The best rows and the chosen ones, as text under its headings."""
     hierarchy, top = ranking.model.hierarchy_, ranking.order[:_MOST_RANKED].tolist()
-    positions = sorted({*top, *chosen}, key=lambda position: (ranking.ranks[position], position))
+    positions = sorted({*top, *chosen}, key=np.argsort(ranking.order).__getitem__)
     parts = [name for name in hierarchy.children(hierarchy.root) if name in hierarchy.groups][:_MOST_GROUP_COLUMNS]
     rows: list[dict[str, Any]] = []
     for position, mark in zip(positions, rankings.marks(ranking, np.array(positions, dtype=int)), strict=True):
         one = ranking.alternative(position)
         cells = {
-            "Range of ranks": stability and "–".join(f"{x:,.0f}" for x in stability.ranks.iloc[position].unique()),
+            "Range of ranks": stability
+            and one.rank
+            and "–".join(f"{x:,.0f}" for x in stability.ranks.iloc[position].unique()),
             "Predicted": alternative.prediction_text(one),
             "Actual": None if one.actual is None else style.value(one.actual, hierarchy.target.unit),
         }

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from hci_core.estimators.ranks import best_first, with_ties
 from hci_core.present import style
 
 LEADERS = 8  # Lines in the figure. More would be hard to tell apart by colour.
@@ -14,13 +15,13 @@ Steps = Mapping[int, np.ndarray]  # Every row's score, by the number of answers 
 
 def best_rows(steps: Steps) -> np.ndarray:
     """The rows that are best now, best first."""
-    return np.argsort(-steps[max(steps)].round(9), kind="stable")[:LEADERS]
+    return best_first(steps[max(steps)])[:LEADERS]
 
 
 def leader_ranks(steps: Steps) -> pd.DataFrame:
     """The leaders by the steps. Equal scores share a rank."""
     rows = best_rows(steps)
-    rounded = {n: scores.round(9) for n, scores in steps.items()}
+    rounded = {n: with_ties(scores) for n, scores in steps.items()}
     return pd.DataFrame({n: 1 + (scores > scores[rows, None]).sum(axis=1) for n, scores in rounded.items()}, rows)
 
 

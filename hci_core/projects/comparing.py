@@ -103,7 +103,7 @@ def paired_test_obstacle(first: Run, second: Run) -> str | None:
     if first.stated or second.stated:
         return "A stated model is not learned, so there is nothing to test on held-out rows."
     trees = first.inputs.hierarchy, second.inputs.hierarchy
-    aims = {(tree.target.column, tree.target.task, tree.target.levels, tree.target.better) for tree in trees}
+    aims = {(replace(tree.target, label=None, unit=None, scale="auto"), tree.row_weight) for tree in trees}
     if len(aims) > 1 or any(first.inputs.fingerprint[k] != second.inputs.fingerprint[k] for k in ("data", "evidence")):
         return "These runs learned from different data or targets, so their errors cannot be compared."
     return None

@@ -56,7 +56,7 @@ def _target_settings(project: Project, column: str, levels: Sequence[str] | None
 
 
 def describe_target(project: Project, **settings: Any) -> None:
-    """Set the target's `task`, `better` or `levels`."""
+    """Set the target's `task`, `better`, `scale` or `levels`."""
     with project.change():
         _apply(project, editing.set_target(project.draft, **settings))
 
@@ -71,9 +71,19 @@ def choose_split(project: Project, column: str | None) -> None:
         _apply(project, editing.set_split_by(project.draft, column))
 
 
+def choose_row_weight(project: Project, column: str | None) -> None:
+    with project.change():
+        _give_role(project, editing.set_row_weight(project.draft, column), column, project.hierarchy.row_weight)
+
+
 def role_of(project: Project, column: str) -> str:
     tree = project.hierarchy
-    named = {tree.split_by: "Keeps rows together", tree.id: "Name", tree.target.column: "Target"}
+    named = {
+        tree.split_by: "Keeps rows together",
+        tree.row_weight: "Row weight",
+        tree.id: "Name",
+        tree.target.column: "Target",
+    }
     return "Criterion" if column in tree.criteria else named.get(column, "Not used")
 
 

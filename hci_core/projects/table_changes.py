@@ -69,7 +69,10 @@ def revise(project: Project, table: StoredTable) -> None:
 def _take_in(project: Project, columns: list[str]) -> None:
     """They join a flat tree. In one that the user has arranged, or whose weights are stated, they are offered."""
     tree, starter = project.hierarchy, parsed(project.data.starter_text)
-    used = {find_column(project.table, name) for name in (*tree.nodes, tree.id, tree.target.column, tree.split_by)}
+    used = {
+        find_column(project.table, name)
+        for name in (*tree.nodes, tree.id, tree.target.column, tree.split_by, tree.row_weight)
+    }
     columns = [column for column in columns if column not in used and column != starter.id]
     if not columns:
         return

@@ -16,7 +16,7 @@ from pages.common import text
 from pages.common.charts import chart
 from pages.common.controls import guarded
 from pages.common.navigation import go_to, link
-from pages.common.shown import open_run
+from pages.common.shown import open_run, ranking_of
 from pages.compare_page.kept import run_labels
 from pages.compare_page.verdict import show_errors, show_numbers, watch_splits
 
@@ -85,7 +85,7 @@ def _side_by_side(first: OpenRun, second: OpenRun) -> None:
         other = second.node_scores if same_table else second.model.node_scores(first.table)
         return first.node_scores.iloc[:, 0].to_numpy(), other.iloc[:, 0].to_numpy()
 
-    found = first.cached(("disagreement", second.id), lambda: disagreement(*scored()))
+    found = first.cached(("disagreement", second.id), lambda: disagreement(*scored(), ranking_of(first).ranked))
     text.sentence(figures.disagreement_sentence(sides, found), lead=True)
     left, right = st.columns(2, gap="large")
     with left:

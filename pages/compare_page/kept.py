@@ -109,6 +109,7 @@ def _settings(run: Run) -> str:
     words = [
         "Adam" if run.settings.get("optimizer") == "adam" else "",
         "straight utilities" if run.settings.get("utilities") == "linear" else "",
+        "" if run.settings.get("select_interactions", True) else "all interactions",
         *(f"{label} {run.settings[name]:g}" for name, label in _SETTINGS.items() if run.settings.get(name)),
         "stopped early" if run.stopped else "",
     ]

@@ -40,6 +40,8 @@ def detail(focus: Focus, explained: Breakdown, units: Units) -> None:
         _trail(focus)
     if node in focus.hierarchy.groups:
         _waterfall(focus, explained, units)
+        if units.in_percent and node == focus.hierarchy.root:
+            caption(words.percent_sentence(explained))
         cautions(explained)
         _balance(explained, node)
         return

@@ -85,7 +85,7 @@ def picker(
     rows = rows[rows != skip] if position in rows else np.append(position, rows[rows != skip])
     names, ranks = ranking.names.iloc[rows], ranking.ranks[rows]
     texts = [
-        f"{rank:,}. {name} ({mark})" if mark else f"{rank:,}. {name}"
+        (f"{rank:,}. " if rank else "") + (f"{name} ({mark})" if mark else name)
         for rank, name, mark in zip(ranks, names, marks(ranking, rows), strict=True)
     ]
     by_text = dict(zip(texts, rows.tolist(), strict=True))

@@ -86,6 +86,7 @@ def _number_goal(focus: Focus, units: Units) -> tuple[Goal, str]:
     wanted = st.number_input(
         "Prediction" if units.of_target else "Score",
         value=units.level(min(math.floor(10 * score + 1.5) / 10, 1)),
+        min_value=0.0 if units.in_percent else None,
         step=10.0 ** (1 - units.decimals),
         format=f"%.{units.decimals}f",
         key=focus.key("goal_prediction" if units.of_target else "goal_score"),

@@ -7,7 +7,7 @@ from hci_core.estimators.base import REFERENCES
 from hci_core.explain.breakdown import POINTS, Breakdown, Units, breakdown
 from hci_core.present import alternative as words
 from hci_core.present import style
-from hci_core.present.rankings import ranking_table
+from hci_core.present.rankings import ranking_table, row_notes
 from hci_core.projects.comparing import stability_of
 from pages.common.stability import offer_stability
 from pages.common.text import bullets, caption, literal, sentence
@@ -31,7 +31,9 @@ def score(focus: Focus, tools: DeltaGenerator) -> None:
         units = _units(focus)
     explained = breakdown(focus.alternative, against)
     with answer(focus, explained, units):
-        if stability := stability_of(focus.opened):
+        for note in focus.opened.cached("row notes", lambda: row_notes(focus.ranking)):
+            caption(note)
+        if focus.alternative.rank and (stability := stability_of(focus.opened)):
             low, high = stability.ranks.iloc[focus.position]
             caption(words.rank_range_sentence(low, high, stability.refits))
         if 1 < len(order := focus.ranking.order) <= _SHORT_LIST:
@@ -84,6 +86,9 @@ def _units(focus: Focus) -> Units:
     """Draw the switch from points to a regression's own units."""
     if (own := Units.target(focus.model)) is None:
         return POINTS
+    if own.in_percent:
+        help = "Read the contributions as percentages of the prediction, which multiply, instead of points."
+        return own if st.toggle("In percent", True, key="in_percent", persist_state="session", help=help) else POINTS
     label = literal(f"In {style.shorten(own.unit, 16)}") if own.unit else "In target units"
     help = "Read the contributions in the target's own units instead of points."
     return own if st.toggle(label, key="in_units", persist_state="session", help=help) else POINTS

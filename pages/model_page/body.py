@@ -7,14 +7,16 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from hci_core.analysis.stability import Stability
+from hci_core.estimators.base import HCIModel
 from hci_core.hierarchy import Task
-from hci_core.present import curves, groups, importances, quality
+from hci_core.present import curves, group_lists, groups, importances, quality
 from hci_core.projects import shapes
 from hci_core.projects.comparing import stability_of
 from hci_core.projects.runs import OpenRun
 from pages.common import text
 from pages.common.charts import chart
 from pages.common.checkup import show_checkup
+from pages.common.codes import codes_button
 from pages.common.controls import guarded
 from pages.common.navigation import link
 from pages.common.stability import offer_stability
@@ -58,8 +60,11 @@ def _headline(shown: OpenRun, gravest: list[str]) -> None:
         offer_stability(shown)
     with lead:
         text.sentence(importances.headline(shown.model), lead=True)
+        if scale := importances.scale_sentence(shown.model):
+            text.caption(scale)
         for warning in gravest:
             text.notice(warning, "warning")
+        codes_button(shown.project)
         with st.spinner("Working out each criterion's effect…"):
             _effects(shown)
 
@@ -83,17 +88,28 @@ def _tree_and_detail(shown: OpenRun, stability: Stability | None) -> None:
     with detail, st.container(key="model_detail"):
         text.heading(hierarchy.label(node))
         if node in hierarchy.groups:
-            chart(groups.matrix_figure(model, node, stability), key="matrix")
-            text.sentence(" ".join(groups.group_sentences(model, node, stability)))
-            text.caption(groups.matrix_caption(model, node, stability))
+            _group(model, node, stability)
         else:
             _curve(shown, node, stability, _curve_figure(shown, node, stability, 290), key="curve")
             text.caption(curves.curve_caption(stability is not None))
 
 
+def _group(model: HCIModel, group: str, stability: Stability | None) -> None:
+    sentences = " ".join(groups.group_sentences(model, group, stability))
+    if not group_lists.is_listed(model, group):
+        chart(groups.matrix_figure(model, group, stability), key="matrix")
+        text.sentence(sentences)
+        text.caption(groups.matrix_caption(stability))
+        return
+    chart(group_lists.shares_figure(model, group), key="shares")
+    text.sentence(sentences)
+    if len(pairs := group_lists.interactions_table(model, group, stability)):
+        st.dataframe(pairs, hide_index=True, height="content", key="interactions")
+        text.caption(group_lists.list_caption(model, group, stability))
+
+
 def _curve_figure(shown: OpenRun, name: str, stability: Stability | None, height: int) -> go.Figure:
-    band = stability.band(name) if stability else None
-    return curves.curve_figure(shown.model, name, shown.table, band=band, height=height)
+    return curves.curve_figure(shown.model, name, shown.table, stability=stability, height=height)
 
 
 def _curve(shown: OpenRun, name: str, stability: Stability | None, figure: go.Figure, *, key: str) -> None:

@@ -6,7 +6,8 @@ import pytest
 
 from hci_core import Hierarchy, stated_model
 from hci_core.errors import DataWarning, InputError
-from hci_core.explain.ranking import Ranking, ranks_of
+from hci_core.estimators.ranks import ranks_of
+from hci_core.explain.ranking import Ranking
 from tests.analysis.mixed import KINDS, example, mixed, rescored, stated
 
 

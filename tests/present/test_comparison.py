@@ -7,6 +7,7 @@ import pytest
 from hci_core import HCIRegressor, Hierarchy
 from hci_core.analysis.comparison_result import Comparison, Entry
 from hci_core.analysis.disagreement import disagreement
+from hci_core.hierarchy import Task
 from hci_core.present import comparison as export
 from hci_core.present import comparison_sides as sides
 
@@ -16,7 +17,7 @@ def of_errors(first, second):
         Entry("<b>x</b>", "tree", "<b>x</b>", "“<b>x</b>”", parameters=1200, errors=first),
         Entry("flat", "flat", "Flat", "the flat model", parameters=9, errors=second),
     )
-    return Comparison(entries, "classification", "rows", 0.25, 0.5, len(first))
+    return Comparison(entries, Task.CLASSIFICATION, "rows", 0.25, 0.5, len(first))
 
 
 def test_the_table_sets_each_model_against_the_first():

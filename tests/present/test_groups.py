@@ -6,7 +6,8 @@ import pytest
 
 from hci_core import Hierarchy, stated_model
 from hci_core.analysis.stability import Stability, bootstrap
-from hci_core.present.groups import MOST_DRAWN, group_sentences, matrix_caption, matrix_figure
+from hci_core.present import group_lists
+from hci_core.present.groups import group_sentences, matrix_figure
 from tests.present.specimens import cube, specimen
 
 TRIPLES = {
@@ -53,12 +54,14 @@ def test_an_interaction_is_told_only_where_refits_bear_it_out():
     assert matrix_figure(model, "Top", shaky).data[-1].text[1].startswith("(+0.")
 
 
-def test_a_large_group_draws_the_children_that_count_and_says_so():
+def test_a_large_group_lists_its_few_interactions():
     names = [f"x{number}" for number in range(40)]
     text = f"tree: {{Top: {names}}}\ngroups: {{Top: {{synergy: [[x31, x39, 0.05]]}}}}\ncriteria:\n"
     hierarchy = Hierarchy.from_yaml(text + "".join(f"  {name}: {{shape: increasing}}\n" for name in names))
     model = stated_model(hierarchy, pd.DataFrame(np.eye(40), columns=names))
-    drawn = [tick.split()[0] for tick in matrix_figure(model, "Top").layout.yaxis.ticktext]
-    assert len(drawn) == MOST_DRAWN
-    assert {"x31", "x39"} <= set(drawn)
-    assert "of 40" in matrix_caption(model, "Top")
+    assert group_lists.is_listed(model, "Top")
+    assert group_lists.interactions_table(model, "Top").to_numpy().tolist() == [["x31 and x39", "both needed", "+0.05"]]
+    assert group_lists.list_caption(model, "Top") == "1 of the 780 pairs interacts, and the rest are exactly 0."
+    assert "the first 8 of 40" in group_lists.shares_figure(model, "Top").layout.xaxis.title.text
+    assert group_sentences(model, "Top")[1].startswith("x31 and x39 are both needed")
+    assert not group_lists.is_listed(specimen("stated")[1].model, "Top")
