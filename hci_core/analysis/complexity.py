@@ -6,31 +6,32 @@ import numpy as np
 
 from hci_core.analysis.study import Study
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.learning import LossReader
+from hci_core.estimators.evidence import LossReader
 from hci_core.hierarchy import RULE_KINDS, Group, Hierarchy, Task
-from hci_core.model.capacities import family
+from hci_core.model.aggregators import Aggregator
 from hci_core.model.links import ClassLink, GapLink
 
+_NO_INTERACTION = 1e-9  # A rule holds one at 0 only to within rounding.
 _NOISELESS = 1e-6  # An error below this share of the target's variance counts as none.
 
 
-def group_parameters(hierarchy: Hierarchy) -> int:
-    """The importances and interactions that are left to learn."""
-    return sum(map(_free, hierarchy.groups.values()))
+def group_parameters(model: HCIModel) -> int:
+    """The importances and interactions that were learned. A pair that was left out does not count."""
+    return sum(_learned(group, model.network_.aggregator(name)) for name, group in model.hierarchy_.groups.items())
 
 
-def _free(group: Group) -> int:
-    size = len(group.children)
-    return len(family(group.aggregator, size).terms) - (size if group.weights else 1) - len(group.independent)
+def _learned(group: Group, aggregator: Aggregator) -> int:
+    interactions = int(np.sum(np.abs(aggregator.indices()[aggregator.size :]) > _NO_INTERACTION))
+    return interactions + (0 if group.weights else aggregator.size - 1)
 
 
 def parameters(model: HCIModel) -> int:
-    """The free numbers in the groups, the curves and the link."""
+    """The free numbers in the groups, the curves, the learned empty cells and the link."""
     curves = 0
     for name, shape in model.shapes_.items():  # Weights sum to 1; a peak has two sides, an end at 0 and a position.
         curves += len(model.network_.utility(name).raw) - (2 if shape in ("peak", "valley") else 1)
     link = 0 if model.link_ is None else len(model.link_.numbers())
-    return group_parameters(model.hierarchy_) + curves + link
+    return group_parameters(model) + curves + len(model.learned_empties_) + link
 
 
 def deviance(study: Study, model: HCIModel) -> float:

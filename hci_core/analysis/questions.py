@@ -11,8 +11,9 @@ from scipy.special import ndtr
 
 from hci_core.analysis.dominance import PartialOrder
 from hci_core.errors import DataWarning
+from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learners import HCIRanker
-from hci_core.estimators.learning import Evidence, encode, learn, score_spread
+from hci_core.estimators.learning import encode, learn, score_spread
 from hci_core.estimators.ranks import best_first
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import Hierarchy

@@ -18,7 +18,7 @@ from hci_core.analysis.search_trees import Tree
 from hci_core.analysis.study import Study
 from hci_core.errors import DataError
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.learning import LossReader
+from hci_core.estimators.evidence import LossReader
 from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import SHAPES, Hierarchy
@@ -184,7 +184,7 @@ class _Search:
         }
         self.blank = replace(summed(flat) if self.wide else flat, criteria=criteria)
         self.affinity = _affinity(self.study, plain)
-        self.curve_size = parameters(self.like) - group_parameters(self.like.hierarchy_)
+        self.curve_size = parameters(self.like) - group_parameters(self.like)
 
     def _hierarchy(self, tree: Tree) -> Hierarchy:
         return trees.to_hierarchy(tree, self.blank)
@@ -257,6 +257,8 @@ def _depth(tree: Tree) -> int:
 
 
 def _deviance(study: Study, like: HCIModel, settings: dict[str, Any], hierarchy: Hierarchy) -> float:
+    """With every pair, since that is what a tree is charged for."""
+    settings = {**settings, "select_interactions": False}
     return deviance(study, study.fit(hierarchy, like=like, **settings))
 
 

@@ -12,9 +12,10 @@ from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.columns import as_table
+from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learner import Learner, hierarchy_for
 from hci_core.estimators.learners import LEARNERS
-from hci_core.estimators.learning import Evidence, learn
+from hci_core.estimators.learning import learn
 from hci_core.estimators.pairs import (
     Pairs,
     are_given,

@@ -7,15 +7,28 @@ import numpy as np
 from hci_core.estimators.scales import Scale
 from hci_core.fitting.curves import Leaf, new_utility
 from hci_core.fitting.prior import plainest
-from hci_core.fitting.weights import representative
+from hci_core.fitting.weights import effective, representative
 from hci_core.hierarchy import SHAPES, Criterion, Hierarchy
 from hci_core.model.aggregators import make_aggregator
 from hci_core.model.network import Network
 from hci_core.model.node import Node
 from hci_core.model.utilities import Fixed
 
+_ENOUGH_EMPTIES = 15  # Rows, both empty and filled. Fewer find a real difference sooner, and follow chance more often.
 
-def plan_leaf(criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: int) -> Leaf:
+
+def learns_empty(criterion: Criterion, values: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether the utility of an empty cell is learned. `counts` says how much each training row counts."""
+    empty = np.isnan(values)
+    if criterion.if_empty not in ("auto", "learned") or not counts[empty].any() or not counts[~empty].any():
+        return False
+    fewer = min(effective(counts[side], side.sum()).sum() for side in (empty, ~empty))
+    return criterion.if_empty == "learned" or fewer >= _ENOUGH_EMPTIES
+
+
+def plan_leaf(
+    criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: int, learned_empty: bool = False
+) -> Leaf:
     """What is left to learn of one criterion. `sigmoids` is 0 for straight utilities."""
     shapes: tuple[str, ...] = (criterion.shape,)
     if criterion.points:
@@ -26,7 +39,7 @@ def plan_leaf(criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: 
         shapes = ("unordered",)
     elif criterion.shape == "auto":
         shapes = tuple(shape for shape in SHAPES if shape != "auto") if sigmoids else ("increasing", "decreasing")
-    named = "worst" if criterion.if_empty == "worst" else "typical"
+    named = "worst" if criterion.if_empty == "worst" else "learned" if learned_empty else "typical"
     empty = scale.encode_text(criterion.missing) if criterion.if_empty == "value" else named
     return Leaf(shapes, len(scale.levels), 0 if is_constant(values) else sigmoids, empty)
 

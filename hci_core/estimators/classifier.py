@@ -9,8 +9,9 @@ from sklearn.base import ClassifierMixin, clone
 from hci_core.errors import DataWarning
 from hci_core.estimators import docstrings, targets
 from hci_core.estimators.columns import Table, Target
+from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learner import Learner
-from hci_core.estimators.learning import Evidence, learn
+from hci_core.estimators.learning import learn
 from hci_core.estimators.pairs import share_in_order
 from hci_core.hierarchy import Hierarchy, Task
 from hci_core.model.links import ClassLink

@@ -10,7 +10,8 @@ from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.columns import Table, Target, as_table
-from hci_core.estimators.learning import Evidence, learn
+from hci_core.estimators.evidence import Evidence
+from hci_core.estimators.learning import learn
 from hci_core.estimators.weights import row_weights
 from hci_core.fitting.problem import Settings
 from hci_core.fitting.progress import Callback

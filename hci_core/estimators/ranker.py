@@ -6,8 +6,9 @@ import numpy as np
 
 from hci_core.estimators import docstrings, targets
 from hci_core.estimators.columns import Table, Target, as_table
+from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learner import Learner, hierarchy_for
-from hci_core.estimators.learning import Evidence, learn
+from hci_core.estimators.learning import learn
 from hci_core.estimators.pairs import Pairs, are_given, pair_positions, share_in_order, share_of_pairs_in_order
 from hci_core.estimators.weights import row_weights
 from hci_core.fitting.progress import Callback

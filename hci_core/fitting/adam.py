@@ -1,19 +1,20 @@
 """The paper's optimiser: back-propagation through softplus weights, which also moves and sharpens each sigmoid."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from hci_core.fitting.columns import empty_limits
 from hci_core.fitting.losses import Loss, Squared
 from hci_core.fitting.pair_losses import Pairwise
 from hci_core.fitting.progress import Monitor, network_scores
 from hci_core.fitting.quadratic import Programme
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
-from hci_core.model.node import as_array
+from hci_core.model.node import as_array, as_tensor
 
 MAX_STEPS = 1000
 _REPORT_EVERY = 10  # Steps between reports, and between copies of the best weights, which take time.
@@ -32,12 +33,19 @@ def adam(
     learning_rate: float,
     margin: float,
     sparsity: float,
+    empties: Collection[str] = (),
 ) -> float:
-    """Train from the network's present weights. It is left at its best step, whose loss is returned."""
+    """Train from the network's present weights. It is left at its best step, whose loss is returned.
+
+    The utility of an empty cell is learned for the criteria in `empties`.
+    """
     rows, ruled = torch.from_numpy(inputs).T, _ruled(network, rules)
     _project(network, ruled)
     link = torch.tensor(loss.start(network_scores(network, inputs)), requires_grad=True)
-    optimiser = torch.optim.Adam([*network.parameters(), link], lr=learning_rate, fused=True)
+    places = {
+        network.utility(name): as_tensor(network.utility(name).empty_place()).requires_grad_() for name in empties
+    }
+    optimiser = torch.optim.Adam([*network.parameters(), *places.values(), link], lr=learning_rate, fused=True)
     best, kept = np.inf, deepcopy(network.state_dict())
 
     def validate(other: Loss, other_inputs: np.ndarray) -> float:
@@ -45,6 +53,9 @@ def adam(
 
     with torch.enable_grad():
         for step in range(1, max_steps + 1):
+            for utility, place in places.items():
+                place.data.clamp_(*empty_limits(utility))
+                utility.place_empty(place)
             scores = network(rows)
             fitted_link = loss.improve(as_array(scores), as_array(link).copy())
             value, by_score, by_link = _paper_loss(loss, as_array(scores), fitted_link, margin)
@@ -60,6 +71,8 @@ def adam(
             optimiser.step()
             link.data.clamp_(min=torch.from_numpy(np.where(loss.signed, -np.inf, _LEAST_LINK)))
             _project(network, ruled)
+    for utility, place in places.items():
+        utility.place_empty(place.detach().clone())
     network.load_state_dict(kept)
     network.zero_grad()
     return best

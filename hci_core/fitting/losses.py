@@ -30,15 +30,19 @@ class Curvature:
 
     def gram(self, jacobian: np.ndarray) -> np.ndarray:
         """(parameters, rows) -> `J W Jᵀ`"""
-        weighted = jacobian * np.sqrt(self.rows)
+        weighted = jacobian * np.sqrt(self.rows).astype(jacobian.dtype)
         gram = weighted @ weighted.T
         if self.pairs is not None:
-            across = jacobian @ (self.pairs @ jacobian.T)
+            across = jacobian @ (self.pairs.astype(jacobian.dtype) @ jacobian.T)
             gram -= across + across.T
         return gram
 
-    def times(self, change: np.ndarray) -> np.ndarray:
-        return self.rows * change - (0 if self.pairs is None else self.pairs @ change + change @ self.pairs)
+    def times(self, changes: np.ndarray) -> np.ndarray:
+        """(..., rows) -> `changes W`"""
+        product = self.rows.astype(changes.dtype) * changes
+        if self.pairs is not None:
+            product -= ((self.pairs + self.pairs.T).astype(changes.dtype) @ changes.T).T
+        return product
 
 
 class Loss(ABC):
@@ -70,6 +74,10 @@ class Loss(ABC):
     @abstractmethod
     def sample(self, count: int, generator: np.random.Generator) -> tuple[np.ndarray, "Loss"]:
         """About `count` rows, and the loss on them alone."""
+
+    def in_use(self) -> np.ndarray:
+        """Which rows the evidence is about."""
+        return np.ones(len(self.weights), dtype=bool)
 
     def improve(self, scores: np.ndarray, link: np.ndarray) -> np.ndarray:
         """The best link for these scores, where a formula gives it."""

@@ -1,29 +1,74 @@
-"""A network's loss as a function of one vector: all its weights, then the link.
+"""A network's loss as a function of one vector: the weights of its curves, groups and empty cells, then the link.
 
 With the sigmoids fixed, each node is linear in its own weights. Rows are independent, so one backward pass gives
 d score / d node for every row and node, and a node's block of the Jacobian is that times the node's features.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
-from scipy.linalg import block_diag, cholesky, null_space, solve_triangular
-from scipy.sparse import csr_array
+from scipy.linalg import cholesky, null_space, solve_triangular
 from torch import Tensor
 
-from hci_core.fitting.losses import Loss
-from hci_core.fitting.prior import Prior
-from hci_core.fitting.quadratic import Programme
+from hci_core.fitting.columns import Column, empty_limits, with_empty
+from hci_core.fitting.losses import Curvature, Loss
+from hci_core.fitting.prior import Assumptions, Prior
+from hci_core.fitting.quadratic import Programme, block_diagonal
+from hci_core.fitting.terms import Terms
 from hci_core.model.capacities import Constraints
 from hci_core.model.network import Network
-from hci_core.model.node import as_array
+from hci_core.model.node import as_array, as_tensor
 
-_LARGE = 2e7  # Numbers in the curves' features, beyond which they are kept in single precision.
-_SPARSE_FROM = 100  # Coefficients, from which a sparse product's savings exceed its overhead.
+_CHUNK = 16_384  # Rows at a time. More hold more memory, and fewer take more calls.
+_SINGLE_FROM = 3e8  # Multiplications in the Gauss-Newton matrix, from which single precision halves their time.
+_SINGLE_ERROR = 2e-6  # Of its diagonal, then added so that rounding leaves it positive definite.
+
+
+class Pass:
+    """Some rows on their way through the network."""
+
+    @torch.enable_grad()
+    def __init__(self, objective: "Objective", vector: np.ndarray, rows: slice) -> None:
+        self.rows = rows
+        curves = [column.curve(vector[objective.places[name]], rows) for name, column in objective.columns.items()]
+        self._by_empty = {}
+        for i, (name, column) in enumerate(objective.columns.items()):
+            if column.empty is not None:
+                place = empty_limits(column.utility) @ vector[objective.empty_places[name]]
+                curves[i], *self._by_empty[i] = with_empty(curves[i], column.empty[rows], place)
+        self.utilities = np.array(curves)
+        self._nodes = [torch.from_numpy(self.utilities).requires_grad_()]
+        self.features: list[np.ndarray] = []  # Each group's, with its children's scores first.
+
+        def combine(group: str, children: Tensor) -> Tensor:
+            terms = objective.terms[group]
+            features = terms.features(children)
+            self.features.append(features.detach().numpy())
+            self._nodes.append(torch.from_numpy(terms.to_mobius @ vector[objective.places[group]]) @ features)
+            return self._nodes[-1]
+
+        self.scores = objective.network.aggregate(self._nodes[0], combine)[objective.network.root].detach().numpy()
+
+    @cached_property
+    def slopes(self) -> np.ndarray:
+        """(nodes, rows): d score / d node, in the order of `network.names`."""
+        root = self._nodes[-1]
+        return np.vstack([slope.numpy() for slope in torch.autograd.grad(root, self._nodes, torch.ones_like(root))])
+
+    def curve_slopes(self) -> list[np.ndarray]:
+        """d score / d curve, which is 0 for an empty cell that is learned."""
+        slopes = enumerate(self.slopes[: len(self.utilities)])
+        return [slope * self._by_empty[i][0] if i in self._by_empty else slope for i, slope in slopes]
+
+    def other_blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The features and the slope of each group, and then of each empty cell's place."""
+        yield from zip(self.features, self.slopes[len(self.utilities) :], strict=True)
+        for i, (_, by_place) in self._by_empty.items():
+            yield by_place[None], self.slopes[i]
 
 
 @dataclass
@@ -34,59 +79,82 @@ class Point:
     link: np.ndarray
     scores: np.ndarray
     value: float
-    utilities: Tensor  # (criteria, rows)
-    groups: list[Tensor]  # Their scores, in the order of `network.names`; the last is the root's.
-    features: list[np.ndarray]  # Every node's.
-
-    @cached_property
-    def slopes(self) -> list[np.ndarray]:
-        """d score / d node, for every node."""
-        root = self.groups[-1]
-        utilities, *groups = torch.autograd.grad(root, [self.utilities, *self.groups], torch.ones_like(root))
-        return [*utilities.numpy(), *(slope.numpy() for slope in groups)]
+    kept: Pass | None  # Of all the rows, unless they are too many to hold.
 
 
 class Objective:
     def __init__(
-        self, network: Network, inputs: np.ndarray, loss: Loss, rules: Mapping[str, Constraints], sparsity: float = 0
+        self,
+        network: Network,
+        inputs: np.ndarray,
+        loss: Loss,
+        rules: Mapping[str, Constraints],
+        assumptions: Assumptions | None = None,
+        columns: Mapping[str, Column] | None = None,
     ) -> None:
-        """`inputs` is (criteria, rows), with no empty cell. `rules` holds each group's constraints."""
-        self.network, self.inputs, self.loss, self.rules, self.sparsity = network, inputs, loss, rules, sparsity
-        self.nodes = [network.node(name) for name in network.names]
-        ends = list(accumulate((len(node.raw) for node in self.nodes), initial=0))
-        self.places = {name: slice(*span) for name, span in zip(network.names, pairwise(ends), strict=True)}
-        self.weights = slice(ends[-1])
-        kept = torch.float32 if ends[len(inputs)] * inputs.shape[1] > _LARGE else torch.float64
-        with torch.no_grad():
-            columns = zip(self.nodes, torch.from_numpy(inputs), strict=False)
-            self._curves = [utility.features(values).to(kept).numpy() for utility, values in columns]
-        self._to_mobius = {group: network.aggregator(group).family.to_mobius for group in reversed(network.tree)}
-        blocks = [np.eye(ends[len(inputs)]), *self._to_mobius.values(), np.eye(len(loss.signed))]
-        dense = block_diag(*blocks)
-        self._to_coefficients = dense if len(dense) < _SPARSE_FROM else csr_array(dense)
-        self.prior = Prior(self.nodes, inputs, few_sigmoids=sparsity * loss.size, few_criteria=loss.parsimony)
+        """`inputs` is (criteria, rows), with NaN only for the empty cells that are learned.
+
+        `rules` holds each group's constraints. `columns`, of the same inputs, are used where their utility still is.
+        """
+        self.network, self.inputs, self.loss, self.rules = network, inputs, loss, rules
+        self.assumptions = assumptions = assumptions or Assumptions()
+        self.columns: dict[str, Column] = {}
+        for name, values in zip(network.criteria, inputs, strict=True):
+            column = (columns or {}).get(name)
+            if column is None or column.utility is not network.utility(name):
+                column = Column(network.utility(name), values, learns_empty=name in assumptions.empties)
+            self.columns[name] = column
+        self.terms = {
+            name: Terms(network.aggregator(name), assumptions.pairs.get(name)) for name in reversed(network.tree)
+        }
+        self._empties = {name: column.utility for name, column in self.columns.items() if column.empty is not None}
+        sizes = [len(column.utility.raw) for column in self.columns.values()]
+        sizes += [len(terms.columns) for terms in self.terms.values()] + [2] * len(self._empties)
+        places = [slice(*span) for span in pairwise(accumulate(sizes, initial=0))]
+        self.places = dict(zip(network.names, places, strict=False))
+        self.empty_places = dict(zip(self._empties, places[len(self.places) :], strict=True))
+        self.weights = slice(places[-1].stop)
+        # The Jacobian is by coefficients: a group's Möbius values, which are fewer than its weights, and a place.
+        blocks = [terms.to_mobius for terms in self.terms.values()]
+        blocks += [empty_limits(utility)[None] for utility in self._empties.values()]
+        self._to_coefficients = block_diagonal([*blocks, np.eye(len(loss.signed))])
+        self.prior = Prior(self.columns, list(self.terms.values()), loss, assumptions)
         self.programme = self._programme()
 
     def _programme(self) -> Programme:
-        parts = [self.rules.get(name) or self.network.node(name).constraints() for name in self.network.names]
+        parts = [column.utility.constraints() for column in self.columns.values()]
+        parts += [
+            terms.restricted(self.rules.get(name) or terms.aggregator.constraints())
+            for name, terms in self.terms.items()
+        ]
+        parts += [Constraints.simplex(2)] * len(self._empties)
         link = np.empty((0, len(self.loss.signed)))
         joined = Constraints(
-            block_diag(*(part.equal for part in parts), link),
+            block_diagonal([*(part.equal for part in parts), link]),
             np.concatenate([part.equal_to for part in parts]),
-            block_diag(*(part.above for part in parts), link),
+            block_diagonal([*(part.above for part in parts), link]),
             np.concatenate([part.at_least for part in parts]),
         )
         return Programme(joined, np.concatenate([np.zeros(self.weights.stop, dtype=bool), self.loss.signed]))
 
-    def on(self, inputs: np.ndarray, loss: Loss) -> "Objective":
-        return Objective(self.network, inputs, loss, self.rules, self.sparsity)
+    def assuming(self, assumptions: Assumptions) -> "Objective":
+        return Objective(self.network, self.inputs, self.loss, self.rules, assumptions, self.columns)
 
     def current_weights(self) -> np.ndarray:
-        return np.concatenate([as_array(node.weights()) for node in self.nodes])
+        weights = [as_array(column.utility.weights()) for column in self.columns.values()]
+        weights += [terms.weights() for terms in self.terms.values()]
+        for utility in self._empties.values():
+            share = np.interp(utility.empty_place(), empty_limits(utility), [0, 1])
+            weights.append(np.array([1 - share, share]))
+        return np.concatenate(weights)
 
     def install(self, vector: np.ndarray) -> None:
-        for node, place in zip(self.nodes, self.places.values(), strict=True):
-            node.set_weights(vector[place])
+        for name, column in self.columns.items():
+            column.utility.set_weights(vector[self.places[name]])
+        for name, terms in self.terms.items():
+            terms.install(vector[self.places[name]])
+        for name, utility in self._empties.items():
+            utility.place_empty(as_tensor(empty_limits(utility) @ vector[self.empty_places[name]]))
 
     def start(self, weights: np.ndarray, link: np.ndarray | None = None) -> Point:
         """The nearest weights that keep the rules, with this link or a first guess."""
@@ -95,56 +163,74 @@ class Objective:
             vector[self.weights.stop :] = link
         return self.at(vector, guess_link=link is None)
 
-    @torch.enable_grad()
     def at(self, vector: np.ndarray, *, guess_link: bool = False) -> Point:
-        features, groups = list(self._curves), []
-        bases = zip(self.places.values(), self._curves, strict=False)
-        curves = [vector[place].astype(basis.dtype) @ basis for place, basis in bases]
-        utilities = torch.from_numpy(np.array(curves, dtype=float)).requires_grad_()
-
-        def combine(group: str, children: Tensor) -> Tensor:
-            minima = self.network.aggregator(group).features(children)
-            features.append(minima.detach().numpy())
-            groups.append(torch.from_numpy(self._to_mobius[group] @ vector[self.places[group]]) @ minima)
-            return groups[-1]
-
-        scores = self.network.aggregate(utilities, combine)[self.network.root].detach().numpy()
+        kept = Pass(self, vector, slice(None)) if self.inputs.shape[1] <= _CHUNK else None
+        scores = kept.scores if kept else np.concatenate([part.scores for part in self._chunks(vector)])
         link = self.loss.start(scores) if guess_link else self.loss.improve(scores, vector[self.weights.stop :])
         vector = np.concatenate([vector[self.weights], link])
         value = self.loss.value(scores, link) + self.prior.penalty(vector[self.weights])[0]
-        return Point(vector, link, scores, value, utilities, groups, features)
+        return Point(vector, link, scores, value, kept)
+
+    def _chunks(self, vector: np.ndarray) -> Iterator[Pass]:
+        return (Pass(self, vector, slice(row, row + _CHUNK)) for row in range(0, self.inputs.shape[1], _CHUNK))
+
+    def passes(self, point: Point) -> Iterator[Pass]:
+        """Between them, they hold each row once."""
+        return iter([point.kept]) if point.kept else self._chunks(point.vector)
+
+    def whole_pass(self, point: Point) -> Pass:
+        return point.kept or Pass(self, point.vector, slice(None))
+
+    def by_weights(self, by_coefficients: np.ndarray) -> np.ndarray:
+        """Derivatives by the coefficients and the link, along the first axis, as derivatives by the vector."""
+        curves = self.prior.curves.stop
+        return np.concatenate([by_coefficients[:curves], self._to_coefficients.T @ by_coefficients[curves:]])
 
     def gradient(self, point: Point) -> np.ndarray:
         by_score, by_link = self.loss.gradient(point.scores, point.link)
-        nodes = zip(point.features, point.slopes, strict=True)
-        blocks = [basis @ (slope * by_score).astype(basis.dtype, copy=False) for basis, slope in nodes]
-        gradient = np.concatenate([*blocks, by_link]) @ self._to_coefficients
+        totals = []
+        for part in self.passes(point):
+            errors, curves = by_score[part.rows], zip(self.columns.values(), part.curve_slopes(), strict=True)
+            blocks = [column.times(slope * errors, part.rows) for column, slope in curves]
+            totals.append(np.concatenate(blocks + [basis @ (slope * errors) for basis, slope in part.other_blocks()]))
+        gradient = self.by_weights(np.concatenate([np.sum(totals, axis=0), by_link]))
         gradient[self.weights] += self.prior.penalty(point.vector[self.weights])[1]
         return gradient
 
-    def jacobian(self, point: Point) -> np.ndarray:
-        """(coefficients, rows). Groups use their Möbius values, which are fewer than their weights."""
-        jacobian, row = np.empty((sum(map(len, point.features)), len(point.scores))), 0
-        for basis, slope in zip(point.features, point.slopes, strict=True):
+    def jacobian(self, point: Point, *, quick: bool = False) -> np.ndarray:
+        """(coefficients, rows). If `quick`, a large one is in single precision."""
+        part = self.whole_pass(point)
+        curves = zip((column.features(part.rows) for column in self.columns.values()), part.curve_slopes(), strict=True)
+        blocks = [*curves, *part.other_blocks()]
+        size, row = sum(len(basis) for basis, _ in blocks), 0
+        single = quick and size**2 * len(point.scores) > _SINGLE_FROM
+        jacobian = np.empty((size, len(point.scores)), np.float32 if single else float)
+        for basis, slope in blocks:
             np.multiply(basis, slope, out=jacobian[row : row + len(basis)])
             row += len(basis)
         return jacobian
 
     def hessian(self, point: Point, scale: float = 1) -> np.ndarray:
         """The Gauss-Newton matrix. `scale` multiplies the loss's part, where these rows stand for more."""
-        jacobian, curvature = self.jacobian(point), self.loss.curvature(point.scores, point.link)
+        return self.hessian_of(self.jacobian(point, quick=True), self.loss.curvature(point.scores, point.link), scale)
+
+    def hessian_of(self, jacobian: np.ndarray, curvature: Curvature, scale: float = 1) -> np.ndarray:
         size = len(jacobian)
-        matrix = np.empty((size + len(point.link),) * 2)
+        matrix = np.empty((size + len(curvature.link),) * 2)
         matrix[:size, :size], matrix[size:, size:] = curvature.gram(jacobian), curvature.link
-        matrix[:size, size:] = jacobian @ curvature.cross
+        matrix[:size, size:] = jacobian @ curvature.cross.astype(jacobian.dtype)
         matrix[size:, :size] = matrix[:size, size:].T
-        hessian = scale * (self._to_coefficients.T @ (self._to_coefficients.T @ matrix).T)
-        hessian[self.weights, self.weights] += self.prior.ridge
+        if jacobian.dtype == np.float32:
+            matrix[np.diag_indices_from(matrix)] *= 1 + _SINGLE_ERROR
+        hessian = np.ascontiguousarray(self.by_weights(self.by_weights(matrix).T).T)
+        hessian *= scale
+        self.prior.add_ridge(hessian)
         return hessian
 
     def score_spread(self, point: Point) -> np.ndarray:
         """(directions, rows): Z such that `Zᵀ Z` is the scores' covariance under the Laplace approximation."""
-        directions = null_space(self.programme.constraints.equal)
-        factor = cholesky(directions.T @ self.hessian(point) @ directions, lower=True)
-        by_coefficient = np.vstack([self.jacobian(point), np.zeros((len(point.link), len(point.scores)))])
-        return solve_triangular(factor, directions.T @ (self._to_coefficients.T @ by_coefficient), lower=True)
+        jacobian, directions = self.jacobian(point), null_space(self.programme.constraints.equal)
+        hessian = self.hessian_of(jacobian, self.loss.curvature(point.scores, point.link))
+        factor = cholesky(directions.T @ hessian @ directions, lower=True)
+        by_coefficient = np.vstack([jacobian, np.zeros((len(point.link), len(point.scores)))])
+        return solve_triangular(factor, directions.T @ self.by_weights(by_coefficient), lower=True)

@@ -37,6 +37,9 @@ class Pairwise(Loss):
     def start(self, scores: np.ndarray) -> np.ndarray:
         return np.log([_FIRST_SHARPNESS])
 
+    def in_use(self) -> np.ndarray:
+        return self.spread(self.shares, +1) > 0
+
     def gaps(self, scores: np.ndarray) -> np.ndarray:
         return scores[self.first] - scores[self.second]
 

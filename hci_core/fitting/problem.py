@@ -34,13 +34,23 @@ class Problem:
     rules: Mapping[str, Constraints]
     inputs: np.ndarray  # (criteria, rows), with NaN for empty cells.
     loss: Loss
+    ruled_pairs: Mapping[
+        str, tuple[np.ndarray, np.ndarray]
+    ]  # For each 2-additive group: those required, and forbidden.
+    watched: tuple[np.ndarray, Loss] | None = None  # Held-out inputs, filled, and their loss.
 
-    def filled(self, network: Network) -> np.ndarray:
-        """The inputs, with each empty cell at a value whose utility is what the cell counts as."""
-        inputs = self.inputs.copy()
+    @property
+    def empties(self) -> list[str]:
+        """The criteria whose utility for an empty cell is learned."""
+        return [name for name, leaf in self.leaves.items() if leaf.empty == "learned"]
+
+    def filled(self, network: Network, rows: np.ndarray | None = None) -> np.ndarray:
+        """The inputs, with each empty cell that is not learned at a value whose utility is what the cell counts as."""
+        inputs = self.inputs.copy() if rows is None else self.inputs.take(rows, axis=1)
         for (name, leaf), values in zip(self.leaves.items(), inputs, strict=True):
-            if (empty := np.isnan(values)).any():
-                values[empty] = _stand_in(network.utility(name), leaf, representative(values, self.loss.weights))
+            if leaf.empty != "learned" and (empty := np.isnan(values)).any():
+                known = representative(values, self.loss.weights if rows is None else self.loss.weights[rows])
+                values[empty] = _stand_in(network.utility(name), leaf, known)
         return inputs
 
 
@@ -63,9 +73,9 @@ def set_empty_utilities(
     for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
         utility, known = network.utility(name), representative(values, weights)
         typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
-        if isinstance(leaf.empty, str):
+        if leaf.empty in ("typical", "worst"):
             worst = utility.heights.min().item() if isinstance(utility, Fixed) else 0
             utility.empty.fill_(typical[name] if leaf.empty == "typical" else worst)
-        else:
+        elif leaf.empty != "learned":
             utility.empty.fill_(utility(as_tensor([leaf.empty])).clamp(0, 1).item())
     return typical

@@ -9,6 +9,8 @@ import torch
 from hci_core.fitting.losses import Loss
 from hci_core.model.network import Network
 
+_CHUNK = 16_384  # Rows at a time, which keeps the features small.
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -25,9 +27,9 @@ Callback = Callable[[Progress], bool | None]
 
 
 class Monitor:
-    def __init__(self, callback: Callback | None = None, validation: tuple[np.ndarray, Loss] | None = None) -> None:
-        """`validation` holds inputs, (criteria, rows), and their loss. They are only watched, never fitted."""
-        self.callback, self.validation = callback, validation
+    def __init__(self, callback: Callback | None = None) -> None:
+        self.callback = callback
+        self.validation: tuple[np.ndarray, Loss] | None = None  # Inputs and their loss: only watched, never fitted.
         self.start, self.step, self.stopped = 0, 0, False
 
     def next_start(self) -> None:
@@ -49,4 +51,4 @@ class Monitor:
 @torch.no_grad()
 def network_scores(network: Network, inputs: np.ndarray) -> np.ndarray:
     """(criteria, rows) -> (rows,)"""
-    return network(torch.from_numpy(inputs).T).numpy()
+    return np.concatenate([network(rows).numpy() for rows in torch.from_numpy(inputs).T.split(_CHUNK)])

@@ -1,15 +1,52 @@
 """The quadratic programme of each Newton step."""
 
+from collections.abc import Sequence
+
 import daqp
 import numpy as np
-from scipy.linalg.lapack import dposv
+from scipy.linalg import orth
+from scipy.linalg.lapack import dposv, dpotrf, dtrtri, dtrtrs
 
 from hci_core.model.capacities import Constraints
 
 _PIVOTS = 25  # Before the quick method is taken to be cycling, and the sure one takes over.
 _TOLERANCE = 1e-11
+_JITTERS = (1e-12, 1e-9, 1e-6, 1e-3, 1)  # Tried in turn, where data without noise leave a matrix all but singular.
 _INFINITY = 1e30  # DAQP's codes for no bound, and for an equality.
 _EQUALITY = 5
+
+
+def block_diagonal(blocks: Sequence[np.ndarray]) -> np.ndarray:
+    """As scipy's `block_diag`, whose checks would take a tenth of a small fit."""
+    matrix, row, column = np.zeros(np.sum([block.shape for block in blocks], axis=0)), 0, 0
+    for block in blocks:
+        matrix[row : row + len(block), column : column + block.shape[1]] = block
+        row, column = row + len(block), column + block.shape[1]
+    return matrix
+
+
+def _factor(hessian: np.ndarray, chosen: np.ndarray, jitter: float = 0) -> np.ndarray | None:
+    """The lower Cholesky factor of these rows and columns, with their diagonal raised by the share `jitter`."""
+    part = hessian.take(chosen, 0).take(chosen, 1)
+    if jitter:
+        part[np.diag_indices_from(part)] += jitter * (part.diagonal() + _TOLERANCE * part.diagonal().mean())
+    factor, failed = dpotrf(part.T, lower=True, overwrite_a=True)
+    return None if failed else factor
+
+
+class Posterior:
+    """The normal distribution with precision `hessian` over the `free` variables, given that `equal @ x` is fixed."""
+
+    def __init__(self, hessian: np.ndarray, equal: np.ndarray, free: np.ndarray) -> None:
+        factors = (_factor(hessian, np.flatnonzero(free), jitter) for jitter in _JITTERS)
+        self._factor = next(factor for factor in factors if factor is not None)
+        rows = dtrtrs(self._factor, equal[:, free].T, lower=True)[0]
+        self._fixed = orth(rows / np.linalg.norm(rows, axis=0).clip(min=1e-300))
+
+    def whitened(self, vectors: np.ndarray | None = None) -> np.ndarray:
+        """W such that `Wᵀ W` is `vectorsᵀ covariance vectors`, or without `vectors` the covariance."""
+        solved = (dtrtri(self._factor, lower=True) if vectors is None else dtrtrs(self._factor, vectors, lower=True))[0]
+        return solved - self._fixed @ (self._fixed.T @ solved)
 
 
 class Programme:
@@ -51,16 +88,15 @@ class Programme:
         scale = _TOLERANCE * hessian.diagonal()
         for _ in range(_PIVOTS):
             chosen = np.flatnonzero(free)
-            rows = self.rows[:, chosen]
-            _, solved, failed = dposv(hessian[chosen][:, chosen], np.vstack([linear[chosen], rows]).T)
-            if failed:
+            if (factor := _factor(hessian, chosen)) is None:
                 return None
-            reduced = rows @ solved
+            solved = dtrtrs(factor, np.vstack([linear[chosen], self.rows[:, chosen]]).T, lower=True)[0]
+            reduced = solved[:, 1:].T @ solved
             _, multipliers, failed = dposv(reduced[:, 1:], reduced[:, 0] - self.values)
             if failed:
                 return None
             x = np.zeros(len(free))
-            x[chosen] = solved[:, 0] - solved[:, 1:] @ multipliers
+            x[chosen] = dtrtrs(factor, solved[:, 0] - solved[:, 1:] @ multipliers, lower=True, trans=1)[0]
             slopes = hessian @ x - linear + multipliers @ self.rows
             wrong = np.where(free, x < -_TOLERANCE, slopes < -scale) & self.allowed & ~self.signed
             if not wrong.any():

@@ -1,15 +1,16 @@
 """What an expert states about a group, as linear constraints on its weights."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import combinations
 from operator import and_
 
 import numpy as np
 from scipy.optimize import linprog
 
 from hci_core.errors import HierarchyError
-from hci_core.hierarchy import DEFAULT_STRENGTH, Group, Hierarchy
+from hci_core.hierarchy import DEFAULT_STRENGTH, Group, Hierarchy, Rule
 from hci_core.model.capacities import Constraints, family
 
 
@@ -37,6 +38,16 @@ def group_constraints(
             without = constraints & Constraints.equalities(_index(group, child), np.zeros(1))
             constraints = without if _satisfiable(without) else constraints
     return constraints
+
+
+def ruled_pairs(group: Group) -> tuple[np.ndarray, np.ndarray]:
+    """For each two children, in the order of the terms: whether a rule makes them interact, or forbids it."""
+
+    def named(rules: Iterable[Rule]) -> np.ndarray:
+        pairs = {frozenset((rule.first, rule.second)) for rule in rules}
+        return np.array([frozenset(pair) in pairs for pair in combinations(group.children, 2)], dtype=bool)
+
+    return named([*group.synergy, *group.redundancy]), named(group.independent)
 
 
 def _index(group: Group, *children: str) -> np.ndarray:

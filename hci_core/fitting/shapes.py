@@ -69,7 +69,7 @@ def propose(
             current = None if fit is None else network.utility(name)
             curve = additive.curve(i)
             if leaf.shapes == ("unordered",):
-                proposal = _order(curve, inputs[i], current)
+                proposal = _order(curve, inputs[i][~np.isnan(inputs[i])], current)
             else:
                 proposal = _shape(curve, leaf, representative(inputs[i], loss.weights), current, turning_cost(loss))
             if proposal is not None:
@@ -111,31 +111,36 @@ class _Additive:
             scores = np.full(inputs.shape[1], 0.5)
             fit = scores, loss.start(scores), np.zeros_like(inputs), np.zeros_like(inputs)
         scores, link, utilities, slopes = fit
-        self.knots, blocks, priors = [], [], []
-        for leaf, values, slope in zip(leaves.values(), inputs, slopes, strict=True):
-            count = int(np.clip(min(len(values) ** _KNOTS_POWER, _KNOTS_IN_ALL / len(leaves)), *_KNOTS_RANGE))
-            points = (
-                np.linspace(0, 1, leaf.levels)
-                if leaf.levels > 1
-                else knots(representative(values, loss.weights), count)
-            )
-            ramps = ((values - points[:-1, None]) / np.diff(points).clip(min=1e-12)[:, None]).clip(0, 1)
-            reach = slope + _LEAST_REACH / len(
-                inputs
-            )  # A criterion that now has no weight is tried as a plain addition.
-            blocks += [ramps * (reach / reach.mean()), reach[None] / reach.mean()]
-            priors += [_step_precision(len(ramps), leaf.shapes == ("unordered",)), [[_OFFSET_PRECISION]]]
-            self.knots.append(points)
-        design = np.vstack([*blocks, np.ones(len(scores))])
+        self.knots, self.places, self.leans, priors = [], [], [], []
+        blocks: list[np.ndarray] = []
         curvature, (by_score, _) = loss.curvature(scores, link), loss.gradient(scores, link)
         pull = curvature.times((utilities * slopes).sum(axis=0)) - by_score
+        count = int(np.clip(min(len(scores) ** _KNOTS_POWER, _KNOTS_IN_ALL / len(leaves)), *_KNOTS_RANGE))
+        for leaf, values, slope in zip(leaves.values(), inputs, slopes, strict=True):
+            known, empty = representative(values, loss.weights), np.isnan(values)
+            points = np.linspace(0, 1, leaf.levels) if leaf.levels > 1 else knots(known, count)
+            ramps = ((values - points[:-1, None]) / np.diff(points).clip(min=1e-12)[:, None]).clip(0, 1)
+            offsets = np.ones((1, len(values)))
+            if empty.any():  # Empty cells get a height of their own, so that they do not bend the curve.
+                ramps[:, empty] = ramps[:, ~empty].mean(axis=1, keepdims=True) if len(known) else 0
+                offsets = np.array([empty, ~empty])
+            reach = slope + _LEAST_REACH / len(inputs)  # A criterion with no weight is tried as a plain addition.
+            reach /= reach.mean()
+            start, trend = sum(map(len, blocks)), ramps.sum(axis=0) * reach
+            blocks += [ramps * reach, offsets * reach]
+            priors += [
+                _step_precision(len(ramps), leaf.shapes == ("unordered",)),
+                _OFFSET_PRECISION * np.eye(len(offsets)),
+            ]
+            self.knots.append(points)
+            self.places.append(slice(start, start + len(ramps)))
+            self.leans.append((trend - trend.mean()) @ pull)
+        design = np.vstack([*blocks, np.ones(len(scores))])
         self.covariance = np.linalg.inv(curvature.gram(design) + block_diag(*priors, [[_INTERCEPT_PRECISION]]))
         self.steps = self.covariance @ (design @ pull)
-        self.starts = np.cumsum([0, *map(len, self.knots)])
-        self.leans = [(ramps.sum(axis=0) - ramps.sum(axis=0).mean()) @ pull for ramps in blocks[::2]]
 
     def curve(self, i: int) -> _Curve:
-        own = slice(self.starts[i], self.starts[i + 1] - 1)
+        own = self.places[i]
         factor = cholesky(self.covariance[own, own], lower=True)
         design = solve_triangular(factor, np.eye(len(factor)), lower=True)
         return _Curve(self.knots[i], design, design @ self.steps[own], self.leans[i])

@@ -41,18 +41,32 @@ class Rises(nn.Module):
 
 
 class Utility(Node):
-    """Flat beyond the range. An input of NaN is an empty cell, and takes the utility `empty`."""
+    """Flat beyond the range. An input of NaN is an empty cell, and takes the utility `empty`.
+
+    The curve runs over `span`. That is from 0 to 1, unless an empty cell is worse than every value, or better.
+    """
 
     shape: str
     empty: Tensor
+    span: Tensor
 
     def __init__(self, weights: ArrayLike, empty: float) -> None:
         super().__init__(weights)
         self.register_buffer("empty", as_tensor(empty))
+        self.register_buffer("span", as_tensor([0, 1]))
 
     def forward(self, inputs: Tensor) -> Tensor:
         """(rows,) -> (rows,)"""
-        return torch.where(inputs.isnan(), self.empty, super().forward(inputs.nan_to_num(0.0)))
+        low, high = self.span
+        return torch.where(inputs.isnan(), self.empty, low + (high - low) * super().forward(inputs.nan_to_num(0.0)))
+
+    def place_empty(self, place: Tensor) -> None:
+        """Give an empty cell this utility. Below 0 or above 1 it gets that end, and the curve gives way by the rest."""
+        self.empty, self.span = place.clamp(0, 1), torch.stack([(-place).clamp(min=0), (2 - place).clamp(max=1)])
+
+    def empty_place(self) -> float:
+        """The inverse of `place_empty`."""
+        return (self.empty + 1 - self.span.sum()).item()
 
     def turning_point(self) -> float | None:
         """Where a peak or valley lies."""
@@ -67,7 +81,8 @@ class Utility(Node):
         return self.corners()
 
     def describe(self) -> dict[str, Any]:
-        return {"shape": self.shape, **super().describe(), "empty": self.empty.item()}
+        narrowed = {} if self.span.tolist() == [0, 1] else {"span": self.span.tolist()}
+        return {"shape": self.shape, **super().describe(), "empty": self.empty.item(), **narrowed}
 
 
 class Monotone(Utility):
@@ -193,8 +208,16 @@ class Fixed(Utility):
         return {**super().describe(), "places": self.places.tolist(), "heights": self.heights.tolist()}
 
 
-def make_utility(shape: str, **arguments: Any) -> Utility:
+def make_utility(shape: str, span: Sequence[float] = (0, 1), **arguments: Any) -> Utility:
     """The inverse of `describe`."""
+    if np.shape(span) != (2,) or not 0 <= span[0] < span[1] <= 1:
+        raise ValueError("a utility's span does not rise within 0 to 1")
+    utility = _of_shape(shape, **arguments)
+    utility.span = as_tensor(span)
+    return utility
+
+
+def _of_shape(shape: str, **arguments: Any) -> Utility:
     if shape == "fixed":
         return Fixed(**arguments)
     if shape == "unordered":

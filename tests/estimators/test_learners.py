@@ -66,11 +66,11 @@ def test_the_seed_alone_decides_the_result(settings):
 
 @pytest.mark.parametrize("optimizer", ["newton", "adam"])
 def test_the_callback_sees_the_loss_fall_and_can_stop_the_fit(optimizer):
-    seen = []
+    seen, y = [], Y - Y.mean()  # With values below 0, no floor improves on the fit.
     model = HCIRegressor(tree(), optimizer=optimizer, n_starts=4)
-    model.fit(TABLE, Y, callback=lambda progress: seen.append(progress) or len(seen) == 3)
+    model.fit(TABLE, y, callback=lambda progress: seen.append(progress) or len(seen) == 3)
     assert len(seen) == 3 and seen[-1].loss < seen[0].loss
-    assert 1 - model.score(TABLE, Y) == pytest.approx(seen[-1].loss, rel=1e-3)
+    assert 1 - model.score(TABLE, y) == pytest.approx(seen[-1].loss, rel=1e-3)
 
 
 def test_classes_are_sorted_for_scikit_learn_but_learned_in_their_declared_order():

@@ -3,6 +3,7 @@ import pytest
 from scipy.linalg import block_diag
 from scipy.optimize import approx_fprime, minimize
 
+from hci_core.fitting.log_loss import Logarithmic
 from hci_core.fitting.losses import Ordinal, Squared
 from hci_core.fitting.pair_losses import Pairwise, Ranked
 from hci_core.fitting.quadratic import Programme
@@ -11,6 +12,7 @@ from hci_core.model.capacities import Constraints
 RNG = np.random.default_rng(0)
 LOSSES = {
     "squared": Squared(RNG.normal(size=30), RNG.exponential(size=30)),
+    "logarithmic": Logarithmic(RNG.poisson(1, 30).astype(float), -1, RNG.exponential(size=30)),
     "two classes": Ordinal(RNG.integers(2, size=30), 2),
     "four classes": Ordinal(RNG.integers(4, size=30), 4),
     "pairs and ties": Pairwise(np.arange(20)[::-1], np.arange(10, 30), np.tile([1, 0.5], 10), 30),
@@ -28,7 +30,7 @@ def test_a_gradient_matches_finite_differences(loss):
     assert np.concatenate(loss.gradient(scores, link)) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("loss", list(LOSSES.values())[1:], ids=list(LOSSES)[1:])
+@pytest.mark.parametrize("loss", list(LOSSES.values())[2:], ids=list(LOSSES)[2:])
 def test_a_logistic_curvature_is_the_hessian_over_the_scores(loss):
     scores = np.random.default_rng(1).random(30)
     link = loss.start(scores)

@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
-from scipy.linalg import block_diag
 
 from hci_core import HCIRegressor, Hierarchy
 from hci_core.fitting import adam, newton
+from hci_core.fitting.log_loss import Logarithmic
 from hci_core.fitting.losses import Ordinal, Squared
 from hci_core.fitting.objective import Objective
 from hci_core.fitting.pair_losses import Ranked
+from hci_core.fitting.prior import Assumptions
+from hci_core.fitting.progress import network_scores
+from hci_core.fitting.terms import Pairs
+from hci_core.model.node import as_tensor
 from tests import oracles
 
 ROWS = 25
@@ -17,6 +21,7 @@ groups: {Left: {aggregator: general}, Right: {aggregator: 3-additive}, Sum: {agg
 """)
 LOSSES = {
     "squared": lambda target, rng: Squared(target),
+    "logarithmic": lambda target, rng: Logarithmic(np.exp(-target), -1),
     "ordinal": lambda target, rng: Ordinal(np.digitize(target, [-0.5, 0.5]), 3),
     "ranked": Ranked.of,
 }
@@ -31,15 +36,35 @@ def differences(function, vector, step=1e-7):
 def objective_and_point(kind):
     rng = np.random.default_rng(0)
     network, inputs = oracles.scrambled_network(rng, HIERARCHY), rng.random((8, ROWS))
-    objective = Objective(network, inputs, LOSSES[kind](inputs.sum(axis=0) - 4, rng), {}, sparsity=0.01)
+    network.utility("b").place_empty(as_tensor(-0.3))
+    network.utility("c").place_empty(as_tensor(1.2))
+    pairs = Pairs(np.array([3, np.inf, 5]), np.ones(3, dtype=bool))
+    assumptions, loss = Assumptions(0.01, list("abc"), {"Top": pairs}), LOSSES[kind](inputs.sum(axis=0) - 4, rng)
+    inputs[:3][rng.random((3, ROWS)) < 0.2] = np.nan
+    objective = Objective(network, inputs, loss, {}, assumptions)
     return objective, objective.at(objective.start(objective.current_weights()).vector + 1e-3)
 
 
 def test_the_jacobian_matches_finite_differences():
     objective, point = objective_and_point("squared")
-    blocks = [node.family.to_mobius if hasattr(node, "family") else np.eye(len(node.raw)) for node in objective.nodes]
-    expected = differences(lambda vector: objective.at(vector).scores, point.vector)[objective.weights]
-    assert block_diag(*blocks).T @ objective.jacobian(point) == pytest.approx(expected, abs=1e-6)
+    expected = differences(lambda vector: objective.at(vector).scores, point.vector)
+    jacobian = np.vstack([objective.jacobian(point), np.zeros((2, ROWS))])
+    assert objective.by_weights(jacobian) == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_installed_network_gives_the_scores_of_the_fit():
+    objective, point = objective_and_point("squared")
+    point = objective.start(point.vector[objective.weights])
+    objective.install(point.vector)
+    assert network_scores(objective.network, objective.inputs) == pytest.approx(point.scores, abs=1e-12)
+
+
+def test_many_rows_are_rounded_and_taken_in_chunks_with_the_same_gradient(monkeypatch):
+    objective, point = objective_and_point("squared")
+    monkeypatch.setattr("hci_core.fitting.objective._CHUNK", 7)
+    monkeypatch.setattr("hci_core.fitting.columns._MANY_ROWS", 7)
+    chunked, same = objective_and_point("squared")
+    assert same.kept is None and chunked.gradient(same) == pytest.approx(objective.gradient(point))
 
 
 @pytest.mark.parametrize("kind", LOSSES)

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from hci_core import HCIClassifier, HCIRanker, HCIRegressor, Hierarchy
-from hci_core.estimators.learning import Evidence, learn
+from hci_core.estimators.evidence import Evidence
+from hci_core.estimators.learning import learn
 from hci_core.fitting.weights import representative
 
 RNG = np.random.default_rng(0)
