@@ -10,8 +10,8 @@ import pytest
 import hci_core
 
 ROOT = Path(__file__).parents[1]
-PARTS = ["errors", "files", "hierarchy", "tables", "model", "fitting", "estimators", "explain", "analysis", "present"]
-PARTS += ["export", "projects", "cli", "__main__"]
+PARTS = ["errors", "files", "hierarchy", "sheets", "tables", "model", "fitting", "estimators", "explain", "analysis"]
+PARTS += ["present", "export", "projects", "cli", "__main__"]
 
 
 def imported_by(path):

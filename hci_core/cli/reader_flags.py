@@ -3,7 +3,9 @@
 import argparse
 from dataclasses import fields
 
+from hci_core.errors import DataError
 from hci_core.tables.options import KINDS, ReadOptions
+from hci_core.tables.row_lists import parse_rows
 from hci_core.tables.text import quoted
 
 
@@ -19,10 +21,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--transpose", action=argparse.BooleanOptionalAction, help="the alternatives are in columns")
     add("--skip-rows", metavar="ROWS", type=_rows, action="extend", help="rows to leave out, such as 2,40-42")
     add("--keep-rows", metavar="ROWS", type=_rows, action="extend", help="rows that are data, whatever they look like")
+    for held in ("weights", "directions", "units"):
+        add(f"--{held}-row", metavar="N", type=int, help=f"the row that holds {held}, under any label")
     add("--empty-mark", metavar="TEXT", dest="empty_marks", action="append", help="what means empty; may be repeated")
+    add("--extra-empty-mark", metavar="TEXT", dest="extra_empty_marks", action="append", help="adds to the usual ones")
     add("--day-first", action="store_const", const=True, help="01/02/2024 is 1 February")
     add("--month-first", dest="day_first", action="store_const", const=False, help="01/02/2024 is 2 January")
     add("--type", metavar="COLUMN=TYPE", dest="types", type=_type, action="append", help="number, date or text")
+    add("--edition", metavar="N", type=int, help="the edition of the guesses; by default the latest")
 
 
 def options_from_flags(namespace: argparse.Namespace) -> ReadOptions:
@@ -32,13 +38,10 @@ def options_from_flags(namespace: argparse.Namespace) -> ReadOptions:
 
 
 def _rows(text: str) -> list[int]:
-    rows: list[int] = []
-    for part in text.split(","):
-        first, _, last = (end.strip() for end in part.partition("-"))
-        if not (first.isdecimal() and (last or first).isdecimal() and int(first) <= int(last or first) < 10**7):
-            raise argparse.ArgumentTypeError(f"{quoted(text)} is not a list of rows such as 2,40-42")
-        rows.extend(range(int(first), int(last or first) + 1))
-    return rows
+    try:
+        return parse_rows(text)
+    except DataError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _type(text: str) -> tuple[str, str]:

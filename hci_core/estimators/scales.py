@@ -47,7 +47,7 @@ class Scale:
 
     def numbers(self, column: pd.Series) -> np.ndarray:
         """In the column's own units, with NaN for an empty cell or a code."""
-        numbers = as_numbers(without_codes(column, self.codes), self.format)
+        numbers = as_numbers(without_codes(column, self.codes), self.format, span=(self.low, self.high))
         return np.where(np.isin(numbers, code_numbers(self.codes)), np.nan, numbers) if self.codes else numbers
 
     def _numbers(self, column: pd.Series) -> np.ndarray:

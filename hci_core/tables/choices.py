@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError
-from hci_core.tables.cells import column_kind, row_name
 from hci_core.tables.text import as_text, column_of, listed, quoted, text_key, unique_names
+from hci_core.tables.values import column_kind, row_name
 
 _SPLITS = [
     re.compile(pattern)
@@ -79,17 +79,21 @@ def _chosen(choices: pd.Series, options: list[str]) -> np.ndarray:
     return np.array(found, dtype=int)[codes]
 
 
-def unfold_choices(table: pd.DataFrame, layout: ChoiceLayout) -> tuple[pd.DataFrame, list[tuple[int, int]]]:
+def unfold_choices(
+    table: pd.DataFrame, layout: ChoiceLayout, row_numbers: np.ndarray | None = None
+) -> tuple[pd.DataFrame, list[tuple[int, int]]]:
     """One row for each option that was offered, and a (chosen, other) pair of rows for each option passed over.
 
     The first column names the rows. Columns such as the respondent are repeated; the choice itself is left out.
+    With a reading's `row_numbers`, a message names the file's own row.
     """
+    labels = table.index if row_numbers is None else row_numbers - 1
     chosen = _chosen(column_of(table, layout.choice), layout.options)
     if (chosen == -2).any():
         row = int((chosen == -2).argmax())
         raise DataError(
             f"Column {quoted(layout.choice)} has {quoted(table[layout.choice].iloc[row])} in "
-            f"{row_name(table.index[row])}, but the options are {listed(layout.options, most=11)}. "
+            f"{row_name(labels[row])}, but the options are {listed(layout.options, most=11)}. "
             "Write one of those, or leave the cell empty where nothing was chosen."
         )
     count, rows = len(layout.options), np.arange(len(table))
@@ -103,7 +107,7 @@ def unfold_choices(table: pd.DataFrame, layout: ChoiceLayout) -> tuple[pd.DataFr
     absent = (chosen >= 0) & ~offered[rows, chosen]
     if absent.any():
         raise DataError(
-            f"The option chosen in {row_name(table.index[absent.argmax()])} has no values. Fill them in, or correct "
+            f"The option chosen in {row_name(labels[absent.argmax()])} has no values. Fill them in, or correct "
             f"{quoted(layout.choice)}."
         )
     label = offered.cumsum().reshape(-1, count) - 1

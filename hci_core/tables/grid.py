@@ -1,11 +1,13 @@
 """A file's cells before the table is found in them, and what a row at either end looks like."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError
+from hci_core.tables.findings import Reason
 from hci_core.tables.headings import direction, is_unit, is_value, is_word, row_label
 from hci_core.tables.numbers import is_number
 from hci_core.tables.text import cell_text
@@ -29,7 +31,8 @@ class Grid:
         if not filled.any():
             raise DataError("The table is empty. Check that you chose the right file and sheet.")
         rows, columns = filled.any(axis=1), filled.any(axis=0)
-        self.lengths = cells.notna().sum(axis=1)[rows]
+        omitted = cells.columns[-1] + 1 - cells.shape[1]  # Blank columns that were never laid out.
+        self.lengths = cells.notna().sum(axis=1)[rows] + omitted
         self.counts = pd.Series(filled.sum(axis=1), index=cells.index)[rows]
         self.cells = cells.loc[rows, columns]
         self.width = int(self.counts.quantile(0.75, interpolation="higher"))
@@ -43,6 +46,10 @@ class Grid:
         body = [row for row in wide if any(map(is_value, row))][-_TYPED_ROWS:]
         tallies = [(sum(map(is_value, column)), sum(map(is_word, column))) for column in zip(*body, strict=True)]
         return [n for n, (values, words) in enumerate(tallies) if values and values >= words]
+
+    @cached_property
+    def usual_length(self) -> float:
+        return self.lengths.median()
 
     def row(self, number: int) -> list[str]:
         return self.rows.get(number) or list(map(cell_text, self.cells.loc[number]))
@@ -71,7 +78,7 @@ class Grid:
             return not (self.width == 2 and not row[0] and self.is_wordy(row))  # That is a header with a blank corner.
         if count < self.width and start.startswith("# "):
             return True
-        apart = number + 1 not in self.rows or self.lengths[number] < self.lengths.median() - 1
+        apart = number + 1 not in self.rows or self.lengths[number] < self.usual_length - 1
         return bool(count < self.width - 1 and (apart or start.endswith(":")))
 
     def is_footnote(self, number: int) -> bool:
@@ -87,24 +94,24 @@ class Grid:
             return apart or reads_as_note(start)
         return apart and start.endswith(":")
 
-    def role(self, row: list[str]) -> str | None:
-        """What a row at either end holds if it is no alternative: a "rule", "directions", "weights" and so on."""
+    def reason(self, row: list[str]) -> Reason | None:
+        """What a row at either end holds, if its words say that it is no alternative."""
         cells = [cell for cell in row if cell]
         if all(map(_RULE.fullmatch, cells)):
-            return "rule"
+            return Reason.RULE
         label = row_label(cells[0])
         rest = cells[1:] if label or (row[0] and 0 not in self.numeric and not direction(row[0])) else cells
         if not rest:
             return None
         stated = all(direction(cell, numeric=label == "directions") for cell in rest)
         if stated and (label == "directions" or (set(rest) != {"-"} and self.lacks_values(row))):
-            return "directions"
+            return Reason.DIRECTIONS
         if label in ("weights", "totals") and any(map(is_number, rest)) and not any(map(is_word, rest)):
             is_level = (self.cells.iloc[:, row.index(cells[0])].str.strip() == cells[0]).sum() > 1
-            return None if is_level else label
+            return None if is_level else Reason[label.upper()]
         units = [is_unit(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in rest if is_word(cell)]
         if self.is_wordy(row) and (label == "units" or 2 * sum(units) > len(units)):
-            return "units"
+            return Reason.UNITS
         return None
 
 

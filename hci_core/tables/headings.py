@@ -9,6 +9,8 @@ from hci_core.tables.text import text_key
 
 _UP = r"max|maximi[sz]e|maximi[sz]ation|benefit|beneficial|profit|increasing|(?:higher|more)(?: is)? better|[+↑▲]"
 _DOWN = r"min|minimi[sz]e|minimi[sz]ation|cost|non-? ?beneficial|decreasing|(?:lower|less)(?: is)? better|[-↓▼]"
+_UP_IN_SHORT = r"b|up|high(?:er)?|more|asc|pos(?:itive?)?|m[aá](?:x|ks)\w*|[↗⬆]"
+_DOWN_IN_SHORT = r"c|nb|down|low(?:er)?|less|desc|neg(?:ative?)?|m[ií]ni\w*|mín|non-? ?benefit|0|[↘⬇]"
 _ROW_LABELS = {
     "weights": r"(?:criteri(?:a|on) )?(?:weight(?:s|ing|age)?|importance)(?: ?\(.*\))?|poids|gewicht(?:ung|e)?|pesos?"
     r"|wag[ai]|wj",
@@ -57,6 +59,14 @@ def direction(cell: str, *, numeric: bool = False) -> str | None:
     if re.fullmatch(_UP, key) or (numeric and parse_number(key)[0] == 1):
         return "increasing"
     return "decreasing" if re.fullmatch(_DOWN, key) or (numeric and parse_number(key)[0] == -1) else None
+
+
+def stated_direction(cell: str) -> str | None:
+    """As `direction`, in a row that is known to hold directions, where initials and figures are safe to read."""
+    key = text_key(cell).strip("()[].")
+    if re.fullmatch(_UP_IN_SHORT, key):
+        return "increasing"
+    return "decreasing" if re.fullmatch(_DOWN_IN_SHORT, key) else direction(cell, numeric=True)
 
 
 def is_unit(cell: str) -> bool:

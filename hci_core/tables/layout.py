@@ -1,6 +1,6 @@
 """Finding the table in a file's cells, and setting aside the titles, weights and footnotes around it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,62 +8,22 @@ import pyarrow as pa
 
 from hci_core.errors import DataError
 from hci_core.tables.cells import Cells
+from hci_core.tables.findings import Finding, Layout, Reason, doubt
 from hci_core.tables.grid import Grid, reads_as_note
 from hci_core.tables.headings import is_word, names_alternatives
 from hci_core.tables.notes import Note
 from hci_core.tables.numbers import is_number, matches, parse_number, small_number
 from hci_core.tables.options import ReadOptions
-from hci_core.tables.orientation import guess_header, is_on_its_side, joined_names, turned
-from hci_core.tables.text import cell_text, listed, quoted, text_key
+from hci_core.tables.orientation import guess_header, joined_names
+from hci_core.tables.text import cell_text, listed, text_key
 
+_GAPS = 20  # After which the next row is examined. More is slower on a file with a blank line after every row.
 _TOTAL_TOLERANCE = 0.005  # Between a total and the true figure. More forgives rounding, but trusts chance matches.
 _SHARE_TOLERANCE = 0.02  # Between the sum of weights and 1. More forgives rounding, but takes other rows for weights.
-_ROLES = {
-    "weights": "holds weights",
-    "directions": "holds directions",
-    "units": "holds units",
-    "totals": "seems to sum up the others",
-    "heading": "is a second header",
-    "title": "comes before the table",
-    "footnote": "seems to be a note after the table",
-    "repeat": "repeats the header",
-    "rule": "is only a ruled line",
-}
 
 
-@dataclass
-class Layout:
-    """The data rows by row number, and what was found around them. `extras` are the rows of weights and the like."""
-
-    names: list[str]
-    body: pd.DataFrame
-    header_row: int = 0
-    transposed: bool = False
-    extras: dict[str, list[str]] = field(default_factory=dict)
-    left_out: dict[int, str] = field(default_factory=dict)
-
-
-def find_layout(cells: pd.DataFrame, options: ReadOptions, notes: list[Note]) -> Layout:
-    """Where the table lies in `cells`, which are text and indexed by row number.
-
-    In a transposed table, the row numbers of the options count the file's columns.
-    """
-    if not options.transpose:
-        grid = Grid(without_skipped(cells, options))
-        if options.transpose is not None or options.header_row is not None or not is_on_its_side(grid, options):
-            return _Finder(grid, options, notes, transposed=False).layout()
-        message = "The criteria seem to be in rows and the alternatives in columns, so the table was transposed."
-        notes.append(Note(message, warning=True, option="transpose"))
-    grid = Grid(without_skipped(turned(Grid(cells), notes), options))
-    return _Finder(grid, options, notes, transposed=True).layout()
-
-
-def without_skipped(cells: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
-    return cells.drop(index=list(options.skip_rows), errors="ignore") if options.skip_rows else cells
-
-
-class _Finder:
-    """Marks the rows that are no data at both ends of a grid. `roles` says what each of them is."""
+class Finder:
+    """Marks the rows that are no data at both ends of a grid. `reasons` says what each of them is."""
 
     def __init__(self, grid: Grid, options: ReadOptions, notes: list[Note], *, transposed: bool) -> None:
         self.grid, self.options, self.notes, self.transposed = grid, options, notes, transposed
@@ -73,49 +33,49 @@ class _Finder:
         if self.header and self.header not in grid.cells.index:
             raise DataError(f"{self.place} {asked} cannot be the header: it is empty, skipped or past the end.")
         self.names = grid.row(self.header) if self.header else [""] * grid.cells.shape[1]
-        self.roles: dict[int, str] = {}
+        self.reasons: dict[int, Reason] = {}
 
     def layout(self) -> Layout:
         self._mark_above_header()
         self._mark_below_header()
         self._mark_bottom()
         self._mark_repeated_headers()
-        self.roles = {n: role for n, role in sorted(self.roles.items()) if n not in self.options.keep_rows}
-        totals = [number for number, role in self.roles.items() if role == "totals"]
+        self.reasons = {n: reason for n, reason in sorted(self.reasons.items()) if n not in self.options.keep_rows}
+        totals = [number for number, reason in self.reasons.items() if reason is Reason.TOTALS]
         if len(totals) == 1 and self.grid.start(totals[0]) in ("Max", "Min") and not self._sums_up(totals[0]):
-            del self.roles[totals[0]]  # Somebody's name.
+            del self.reasons[totals[0]]  # Somebody's name.
         body = self._body()
         if body.empty:
             raise DataError("The table has a header but no rows. If its one row is data, say that there is no header.")
-        self._check_lengths(body)
-        self._report_left_out()
-        self._report_doubts(body)
-        kept = ("weights", "directions", "units")
-        extras = {role: self.grid.row(number) for number, role in self.roles.items() if role in kept}
-        left_out = {number: _ROLES[role] for number, role in self.roles.items()}
-        return Layout(self.names, body, self.header, self.transposed, extras, left_out)
+        found = {number: Finding(reason, self._could_be_data(number)) for number, reason in self.reasons.items()}
+        return Layout(self.names, body, self.header, self.transposed, found)
+
+    def check(self, layout: Layout) -> None:
+        """Refuse or point to what is still amiss once the alternatives are settled."""
+        self._check_lengths(layout)
+        self._report_doubts(layout)
 
     def _body(self) -> pd.DataFrame:
-        return self.grid.cells.drop(index=[self.header, *self.roles], errors="ignore")
+        return self.grid.cells.drop(index=[self.header, *self.reasons], errors="ignore")
 
     def _mark_above_header(self) -> None:
         for number in self.grid.cells.loc[: self.header - 1].index.tolist():
             row = self.grid.rows.get(number)
             weights = row and number == self.header - 1 and _add_up_to_one(row)
-            self.roles[number] = "weights" if weights else (row and self.grid.role(row)) or "title"
+            self.reasons[number] = Reason.WEIGHTS if weights else (row and self.grid.reason(row)) or Reason.TITLE
 
     def _mark_below_header(self) -> None:
         for number in [n for n in self.grid.top if n > self.header][:-1]:
             row = self.grid.rows[number]
-            role = self.grid.role(row)
+            reason = self.grid.reason(row)
             if number in self.options.keep_rows:
                 break
-            if role and (role != "totals" or text_key(row[0]).endswith("total")):
-                self.roles[number] = role
+            if reason and (reason is not Reason.TOTALS or text_key(row[0]).endswith("total")):
+                self.reasons[number] = reason
             elif not self.header and self.grid.is_title(number) and is_word(self.grid.start(number)):
-                self.roles[number] = "title"
+                self.reasons[number] = Reason.TITLE
             elif self.header and self._is_second_header(row):
-                self.roles[number] = "heading"
+                self.reasons[number] = Reason.HEADING
                 self.names = joined_names(self.names, row)
             else:
                 break
@@ -126,12 +86,14 @@ class _Finder:
         return enough and self.grid.lacks_values(row) and row != self.names
 
     def _mark_bottom(self) -> None:
-        below = [number for number in self.grid.bottom if number > self.header and number not in self.roles]
+        below = [number for number in self.grid.bottom if number > self.header and number not in self.reasons]
         for number in reversed(below[1:]):
-            role = self.grid.role(self.grid.rows[number]) or ("footnote" if self.grid.is_footnote(number) else None)
-            if not role:
+            reason = self.grid.reason(self.grid.rows[number])
+            if not reason and self.grid.is_footnote(number):
+                reason = Reason.FOOTNOTE
+            if not reason:
                 break
-            self.roles[number] = role
+            self.reasons[number] = reason
 
     def _mark_repeated_headers(self) -> None:
         """Headers come along when files are joined."""
@@ -141,17 +103,18 @@ class _Finder:
                 rest = rest[rest[column].fillna("") == name]
                 if rest.empty:
                     return
-            self.roles |= dict.fromkeys(rest.index.tolist(), "repeat")
+            self.reasons |= dict.fromkeys(rest.index.tolist(), Reason.REPEAT)
 
-    def _check_lengths(self, body: pd.DataFrame) -> None:
+    def _check_lengths(self, layout: Layout) -> None:
         """Refuse rows whose cells have slid sideways, as a separator inside a cell makes them."""
+        body = layout.body
         lengths = self.grid.lengths[body.index]
         commonest = int(lengths.mode().iloc[0])
         usual = int(self.grid.lengths[self.header]) if self.header else commonest
         beyond = body.loc[:, body.columns >= usual].map(cell_text).ne("").any(axis=1)
         if beyond.any() and (lengths == usual + 1).all() and self._starts_with_row_names(body):
             self._warn("The header is one cell short, so the first column was taken as row names.", "header_row")
-            self.names = ["", *self.names[:-1]]
+            layout.names = ["", *layout.names[:-1]]
         elif beyond.any():
             row = beyond.idxmax()
             raise DataError(
@@ -160,9 +123,11 @@ class _Finder:
                 "header row, or skip the row."
             )
         elif short := lengths.index[lengths < min(usual, body.columns[-1] + 1)].tolist():
-            self._warn(f"Too few cells in row {listed(short)}: the last columns were left empty there.", "skip_rows")
+            self._warn(
+                f"Too few cells in row {listed(short)}: the last columns were left empty there.", "skip_rows", short
+            )
         if long := lengths.index[lengths > max(usual, commonest)].tolist():
-            self._warn(f"Too many separators in row {listed(long)}: check that no cell has slid.", "skip_rows")
+            self._warn(f"Too many separators in row {listed(long)}: check that no cell has slid.", "skip_rows", long)
 
     def _starts_with_row_names(self, body: pd.DataFrame) -> bool:
         """R writes row names with no header cell above them."""
@@ -170,28 +135,16 @@ class _Finder:
         counted = first.iloc[:3].tolist() == ["1", "2", "3"]
         return first.is_unique and (counted or is_word(first.iloc[0])) and not names_alternatives(self.names[0])
 
-    def _report_left_out(self) -> None:
-        for role in dict.fromkeys(self.roles.values()):
-            numbers = [number for number, other in self.roles.items() if other == role]
-            for number in numbers[:3]:
-                start = self.grid.start(number)
-                shown = f" ({quoted(start)})" if is_word(start) else ""
-                message = f"{self.place} {number}{shown} {_ROLES[role]}, so it is not an alternative."
-                self.notes.append(Note(message, self._could_be_data(number), "keep_rows"))
-            if numbers[3:]:
-                message = f"Left out for the same reason: {self.place.lower()} {listed(numbers[3:])}."
-                self.notes.append(Note(message, option="keep_rows"))
-
     def _could_be_data(self, number: int) -> bool:
-        role = self.roles[number]
-        if role == "footnote":
-            follows_data = number - 1 in self.grid.rows and number - 1 not in self.roles
+        reason = self.reasons[number]
+        if reason is Reason.FOOTNOTE:
+            follows_data = number - 1 in self.grid.rows and number - 1 not in self.reasons
             return follows_data and not reads_as_note(self.grid.start(number))
-        if role == "title":
+        if reason is Reason.TITLE:
             labelled = self.grid.start(number).endswith(":")
             values = self.grid.numeric and not labelled and not self.grid.lacks_values(self.grid.row(number))
             return self.options.header_row is None and bool(values or self.grid.counts[number] >= self.grid.width)
-        return role == "heading" or (role == "totals" and not self._sums_up(number))
+        return reason is Reason.HEADING or (reason is Reason.TOTALS and not self._sums_up(number))
 
     def _sums_up(self, number: int) -> bool:
         """Whether a row's first few numbers are each a sum, mean or the like of the column above."""
@@ -205,17 +158,15 @@ class _Finder:
                     return False
         return True
 
-    def _report_doubts(self, body: pd.DataFrame) -> None:
+    def _report_doubts(self, layout: Layout) -> None:
         """Point to what was read as data, but may be none."""
+        body, doubts = layout.body, dict[int, Finding]()
         firsts = pa.array(body.iloc[:, 0].fillna(""))
-        inside = body.index[matches(firsts, r"(?i)^\s*((grand |sub-? ?)?totals?|weights)\b")]
-        if totals := [number for number in inside.tolist() if number not in self.options.keep_rows]:
-            shown = f"{self.place} {listed(totals)} ({quoted(self.grid.start(totals[0]))})"
-            self._warn(f"{shown} was kept as an alternative. If it is none, skip it.", "skip_rows")
-        after_gap = body.index[1:][~(body.index[1:] - 1).isin(self.grid.cells.index)][:20].tolist()
-        for number in [n for n in after_gap if self._starts_a_table(n, body.index[0])][:1]:
-            message = f"{self.place} {number} seems to start a second table, which was read as part of the first."
-            self._warn(f"{message} Skip its rows, or move it to another sheet.", "skip_rows")
+        for reason, label in ((Reason.TOTALS, "(grand |sub-? ?)?totals?"), (Reason.WEIGHTS, "weights")):
+            doubts |= dict.fromkeys(body.index[matches(firsts, rf"(?i)^\s*{label}\b")].tolist(), doubt(reason))
+        after_gap = body.index[1:][~(body.index[1:] - 1).isin(self.grid.cells.index)][:_GAPS].tolist()
+        doubts |= {n: doubt(Reason.SECOND_BLOCK) for n in after_gap if self._starts_a_table(n, body.index[0])}
+        layout.add({number: finding for number, finding in doubts.items() if number not in self.options.keep_rows})
         rows, columns = body.shape
         guessed = self.options.transpose is None and not self.transposed and not self.options.formats
         if guessed and columns > rows > 2 and len(self.grid.numeric) >= columns - 1 > 9:
@@ -228,8 +179,8 @@ class _Finder:
         cells = [cell for cell, above in zip(self.grid.row(number), first, strict=True) if cell and is_number(above)]
         return bool(cells) and all(map(is_word, cells))
 
-    def _warn(self, message: str, option: str) -> None:
-        self.notes.append(Note(message, warning=True, option=option))
+    def _warn(self, message: str, option: str, rows: Sequence[int] = ()) -> None:
+        self.notes.append(Note(message, warning=True, option=option, rows=tuple(rows)))
 
 
 def _add_up_to_one(row: list[str]) -> bool:

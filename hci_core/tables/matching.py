@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hci_core.tables.cells import as_numbers, column_kind
 from hci_core.tables.text import as_text, distinct, find_column, text_key
+from hci_core.tables.values import as_numbers, column_kind
 
 NO_ROW = -1
 # Rows with no names are matched by place only where this share of the places still looks alike. Lower keeps more

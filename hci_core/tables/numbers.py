@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -25,6 +24,7 @@ _FORMS = {
     ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[.'’ ][0-9]{3})+)(?:,[0-9]+)?"),
 }
 _TO_PYTHON = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
 _BARE = r"^-?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?$"
 _MAYBE_GROUPED = r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _BAND = re.compile(r"([0-9][0-9.,]*) ?(?:[-–]|to) ?([0-9].*)")
@@ -74,7 +74,7 @@ class Numbers:
         unit = spellings.most_common(1)[0][0]
         same = [spelling for spelling in spellings if unit_key(spelling) == unit_key(unit)]
         in_unit = found & np.isin(self.units, same)
-        if counts[bare].sum() > counts[in_unit].sum() and not re.fullmatch(_MONEY, unit):
+        if counts[bare].sum() > counts[in_unit].sum() and not is_money(unit):
             return "", bare
         # Beside "1.2 M" or "25%", a bare number may be on another scale.
         scaled = unit_key(unit) in _POWERS
@@ -123,6 +123,8 @@ def small_number(text: str) -> float:
 
 
 def is_number(text: str) -> bool:
+    if _PLAIN.fullmatch(text):
+        return True
     point, comma, _ = parse_number(text)
     return math.isfinite(point) or math.isfinite(comma)
 
@@ -149,5 +151,14 @@ def parse_numbers(texts: pa.Array, *, bands: bool = False) -> Numbers:
 
 def exact_text(value: Any) -> str:
     """A stored number as text that reads back the same under either decimal mark."""
-    text = repr(float(value)).removesuffix(".0") if pd.notna(value) else ""
-    return text + "0" if re.match(_MAYBE_GROUPED, text) else text
+    text = "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+    return unambiguous(text)
+
+
+def unambiguous(text: str) -> str:
+    """A number with a decimal point, where "1.250" becomes "1.2500" so that it cannot be taken for 1250."""
+    return text + "0" if text[-4:-3] == "." and re.match(_MAYBE_GROUPED, text) else text
+
+
+def is_money(unit: str) -> bool:
+    return bool(re.fullmatch(_MONEY, unit))

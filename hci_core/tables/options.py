@@ -3,12 +3,14 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
+import numpy as np
+
 from hci_core.errors import DataError, did_you_mean
 from hci_core.tables.text import quoted
 
 KINDS = ("number", "date", "text")
 EDITION = 2  # Of the reader's guesses. A change that gives some file other rows, columns or values needs a new one.
-ROW_OPTIONS = ("header_row", "skip_rows", "keep_rows")  # The options that hold row numbers.
+ROW_OPTIONS = ("header_row", "skip_rows", "keep_rows", "weights_row", "directions_row", "units_row")  # Row numbers.
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -24,18 +26,25 @@ class ReadOptions:
     transpose: bool | None = None
     skip_rows: tuple[int, ...] = ()
     keep_rows: tuple[int, ...] = ()
+    weights_row: int | None = None
+    directions_row: int | None = None
+    units_row: int | None = None
     empty_marks: tuple[str, ...] = ()  # in place of the usual ones
+    extra_empty_marks: tuple[str, ...] = ()  # beside them
     day_first: bool | None = None
     types: dict[str, str] = field(default_factory=dict)
     formats: dict[str, dict[str, Any]] = field(default_factory=dict)  # another table's attrs["formats"]
     edition: int | None = None  # of the guesses; None means the latest
 
     def __post_init__(self) -> None:
-        for name in ("skip_rows", "keep_rows", "empty_marks"):
+        for name in ("skip_rows", "keep_rows", "empty_marks", "extra_empty_marks"):
             value = getattr(self, name)
-            if not isinstance(value, list | tuple | set | range):
+            if not isinstance(value, list | tuple | set | range | np.ndarray):
                 value = () if value is None else (value,)
             object.__setattr__(self, name, tuple(value))
+        for name in ROW_OPTIONS:
+            value = getattr(self, name)
+            object.__setattr__(self, name, tuple(map(_plain, value)) if isinstance(value, tuple) else _plain(value))
         for name in ("types", "formats"):
             object.__setattr__(self, name, getattr(self, name) or {})
         for name in ("sheet", "encoding", "separator", "decimal"):
@@ -51,6 +60,7 @@ class ReadOptions:
             return type(value) is int and value >= least
 
         separator = self.separator or ","
+        single = {name: getattr(self, name) for name in ("weights_row", "directions_row", "units_row")}
         return [
             ("separator", len(separator) == 1 and separator not in '"\r\n', 'one character, "tab" or "space"'),
             ("decimal", self.decimal in (None, ".", ","), '"." or ","'),
@@ -64,7 +74,9 @@ class ReadOptions:
             ),
             ("skip_rows", all(map(is_row, self.skip_rows)), "row numbers, counted from 1"),
             ("keep_rows", all(map(is_row, self.keep_rows)), "row numbers, counted from 1"),
-            ("empty_marks", all(isinstance(mark, str) for mark in self.empty_marks), "a list of texts"),
+            *((name, row is None or is_row(row), "a row number, counted from 1") for name, row in single.items()),
+            ("empty_marks", _are_texts(self.empty_marks), "a list of texts"),
+            ("extra_empty_marks", _are_texts(self.extra_empty_marks), "a list of texts"),
             (
                 "types",
                 isinstance(self.types, dict) and all(kind in KINDS for kind in self.types.values()),
@@ -92,6 +104,11 @@ class ReadOptions:
         return cls(**values)
 
 
+def _plain(number: Any) -> Any:
+    """Row numbers often come from numpy, whose integers JSON cannot hold."""
+    return int(number) if isinstance(number, np.integer) else number
+
+
 def _is_format(value: Any) -> bool:
     return (
         isinstance(value, dict)
@@ -99,6 +116,11 @@ def _is_format(value: Any) -> bool:
         and value.get("decimal", ".") in (".", ",")
         and value.get("day_first", True) in (True, False)
         and isinstance(value.get("unit", ""), str)
-        and isinstance(value.get("empty", []), list)
-        and all(isinstance(mark, str) for mark in value.get("empty", []))
+        and value.get("duration", "h:mm") in ("h:mm", "m:ss")
+        and _are_texts(value.get("empty", []))
+        and _are_texts(value.get("also_empty", []))
     )
+
+
+def _are_texts(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)

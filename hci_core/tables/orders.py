@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from hci_core.tables.marks import yes_or_no
 from hci_core.tables.numbers import unit_key
@@ -45,6 +46,7 @@ _ORDERS = [
 ]
 _STEPS = [{word: n for n, step in enumerate(order.split(", ")) for word in step.split("/")} for order in _ORDERS]
 _FIGURE = r"[$€£]?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?) ?((?!to\b|or\b|and\b|more|plus)[a-z%$€£]+|)"
+_FIGURES = re.compile(r"([1-9][0-9]{0,2}(?:[.,' ][0-9]{3})+(?![0-9])|[0-9]+(?:[.,][0-9]+)?)")
 _BELOW = r"<=?|≤|under|below|less than|up to|fewer than"
 _ABOVE = r">=?|≥|over|above|more than|at least"
 _BAND = re.compile(
@@ -54,6 +56,11 @@ _BAND = re.compile(
 
 
 def familiar_order(levels: Sequence[str]) -> list[str] | None:
+    """The levels from low to high, or None unless they are known words, or bands of numbers in any language."""
+    return known_order(levels) or _adjoining_order(levels)
+
+
+def known_order(levels: Sequence[str]) -> list[str] | None:
     """The levels from low to high, or None unless they are distinct steps of one order that is known."""
     keys = [text_key(level) for level in levels]
     if len(keys) < 2:
@@ -66,6 +73,34 @@ def familiar_order(levels: Sequence[str]) -> list[str] | None:
         if len(set(ranks)) == len(keys):
             return [level for _, level in sorted(zip(ranks, levels, strict=True))]
     return None
+
+
+def _adjoining_order(levels: Sequence[str]) -> list[str] | None:
+    """Bands such as "From 20 to 29" and "From 30 to 39", whatever their words, with an open band at either end."""
+    parts = {level: _FIGURES.split(text_key(level)) for level in levels}
+    ends = {level: [_figure(text) for text in found[1::2]] for level, found in parts.items()}
+    closed = sorted((level for level in levels if len(ends[level]) == 2), key=lambda level: ends[level])
+    if not closed or len({tuple(map(unit_key, map(str.strip, parts[level][::2]))) for level in closed}) > 1:
+        return None
+    unit = set(map(unit_key, re.findall(r"[^\W\d]+", parts[closed[0]][-1])))
+    open_ended = [
+        level
+        for level in levels
+        if len(ends[level]) == 1 and unit <= set(map(unit_key, re.findall(r"[^\W\d]+", text_key(level))))
+    ]
+    first = [level for level in open_ended if ends[level][0] <= ends[closed[0]][0]]
+    last = [level for level in open_ended if ends[level][0] >= ends[closed[-1]][1]]
+    order = first + closed + last
+    if sorted(order) != sorted(levels) or len(order) < 2 or len(first) > 1 or len(last) > 1:
+        return None
+    rising = all(ends[level][0] < ends[level][1] for level in closed)
+    steps = [ends[after][0] - ends[before][-1] for before, after in pairwise(order)]
+    # A band may be missing from the table, but mere names with two numbers hardly ever adjoin.
+    return order if rising and min(steps) >= 0 and 2 * sum(step <= 1 for step in steps) >= len(steps) else None
+
+
+def _figure(text: str) -> float:
+    return float(re.sub(r"(?<!^0)[.,' ](?=[0-9]{3}(?![0-9]))", "", text).replace(",", "."))
 
 
 def _bands(keys: list[str]) -> list[tuple[float, float]]:

@@ -6,12 +6,14 @@ from itertools import pairwise
 
 import pandas as pd
 
+from hci_core.tables.findings import Reason
 from hci_core.tables.grid import Grid
 from hci_core.tables.headings import is_value, is_word, names_alternatives
 from hci_core.tables.limits import check_shape
 from hci_core.tables.notes import Note
 from hci_core.tables.numbers import parse_number
 from hci_core.tables.options import ReadOptions
+from hci_core.tables.source import transposed
 from hci_core.tables.text import quoted, text_key
 
 _HEADER_CANDIDATES = 6  # Full rows among which the header is sought. More risks a row of words in the data.
@@ -27,13 +29,23 @@ def is_on_its_side(grid: Grid, options: ReadOptions) -> bool:
     known = set(map(text_key, options.formats))
     if known.intersection(map(text_key, header[1:])):
         return False
-    if _CORNER.fullmatch(text_key(header[0])) or len(known.intersection(text_key(row[0]) for row in body)) > 1:
+    if names_criteria(header[0]) or has_known_criteria_in_rows(grid, options):
         return True
     kinds = [{is_value(cell) for cell in row[1:] if is_value(cell) or is_word(cell)} for row in body]
     if len(header) < 4 or {True} not in kinds or {True, False} in kinds or not all(is_word(row[0]) for row in body):
         return False
     worded = [row for row, kind in list(zip(body, kinds, strict=True))[kinds.index({True}) :] if kind == {False}]
-    return any(len(set(row[1:]) - {""}) > 1 and not grid.role(row) and row != header for row in worded)
+    return any(len(set(row[1:]) - {""}) > 1 and not grid.reason(row) and row != header for row in worded)
+
+
+def names_criteria(corner: str) -> bool:
+    return bool(_CORNER.fullmatch(text_key(corner)))
+
+
+def has_known_criteria_in_rows(grid: Grid, options: ReadOptions) -> bool:
+    """Whether the first column names several of the columns that a model was trained on."""
+    firsts = [text_key(row[0]) for number, row in grid.rows.items() if not grid.is_caption(number)]
+    return len(set(map(text_key, options.formats)).intersection(firsts[1:])) > 1
 
 
 def turned(grid: Grid, notes: list[Note]) -> pd.DataFrame:
@@ -43,7 +55,7 @@ def turned(grid: Grid, notes: list[Note]) -> pd.DataFrame:
         while len(order) > 1 and grid.is_caption(order[end]):
             notes.append(Note(f"The line {quoted(grid.start(order.pop(end)))} was left out."))
     check_shape(grid.cells.shape[1], len(order))
-    return pd.DataFrame(grid.cells.loc[order].fillna("").to_numpy().T, index=grid.cells.columns + 1, dtype="str")
+    return transposed(grid.cells.loc[order])
 
 
 def guess_header(grid: Grid, options: ReadOptions, notes: list[Note], place: str) -> int:
@@ -52,7 +64,7 @@ def guess_header(grid: Grid, options: ReadOptions, notes: list[Note], place: str
     wordy = [
         n
         for n in wide[:_HEADER_CANDIDATES]
-        if grid.is_wordy(grid.rows[n]) and grid.role(grid.rows[n]) not in ("directions", "rule")
+        if grid.is_wordy(grid.rows[n]) and grid.reason(grid.rows[n]) not in (Reason.DIRECTIONS, Reason.RULE)
     ]
     if wordy and all(_may_precede(grid, number, wordy[0]) for number in wide if number < wordy[0]):
         return wordy[0]
@@ -61,10 +73,10 @@ def guess_header(grid: Grid, options: ReadOptions, notes: list[Note], place: str
         return first
     if _has_numbered_names(grid, first):
         message = f"{place} {first} was taken as the header, though it holds numbers. If it is data, say so."
-        notes.append(Note(message, warning=True, option="header_row"))
+        notes.append(Note(message, warning=True, option="header_row", rows=(first,)))
         return first
     message = f"{place} {first} looks like data, so the columns were numbered. If it names them, make it the header."
-    notes.append(Note(message, warning=True, option="header_row"))
+    notes.append(Note(message, warning=True, option="header_row", rows=(first,)))
     return 0
 
 
@@ -72,9 +84,9 @@ def _may_precede(grid: Grid, number: int, header: int) -> bool:
     """Whether a row above a wordy one is something else than an alternative."""
     row = grid.rows[number]
     if any(is_word(row[n]) for n in grid.numeric) and grid.counts[number] >= grid.width:
-        return bool(grid.role(row))
+        return bool(grid.reason(row))
     labelled = any(cell for n, cell in enumerate(row) if n not in grid.numeric)
-    return header - 1 not in grid.rows or grid.counts[number] < grid.width or not labelled or bool(grid.role(row))
+    return header - 1 not in grid.rows or grid.counts[number] < grid.width or not labelled or bool(grid.reason(row))
 
 
 def _has_names(grid: Grid, number: int, options: ReadOptions) -> bool:

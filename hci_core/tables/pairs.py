@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 
+import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, did_you_mean
@@ -23,24 +24,26 @@ _VERDICT = r"relation|result|outcome|answer|verdict|preference|choice"
 
 
 def read_pairs(
-    pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None
+    pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None, row_numbers: np.ndarray | None = None
 ) -> tuple[list[Pair], list[Pair]]:
     """The (better, worse) pairs and the ties that `pair_table` names, as index labels of `table`.
 
-    Without an id column, alternatives go by their row number, counted from 1.
+    Without an id column, alternatives go by their row number, counted from 1. With a reading's `row_numbers`, the
+    name "Row 7" means the file's row 7, as in `alternative_names`; a bare 7 is still the seventh alternative.
     """
-    pair_table = _with_lost_row(pair_table, table, id_column)
+    names = alternative_names(table, id_column, row_numbers).tolist()
+    pair_table = _with_lost_row(pair_table, names)
     first, second, verdict = _columns(pair_table)
-    rows = _Rows(table, id_column)
+    rows = _Rows(table, id_column, names)
     answers = as_text(pair_table[verdict]).fillna("") if verdict is not None else [""] * len(pair_table)
     asks_tie = bool(re.fullmatch(_TIE, _header_key(verdict)))
     ordered = not re.fullmatch(_BETTER, _header_key(verdict)) and (
         re.fullmatch(_BETTER, _header_key(first)) or not re.fullmatch(_VERDICT, _header_key(verdict))
     )
-    names = (as_text(pair_table[column]).fillna("") for column in (first, second))
+    sides = (as_text(pair_table[column]).fillna("") for column in (first, second))
     pairs: list[Pair] = []
     ties: list[Pair] = []
-    for number, (one, other, answer) in enumerate(zip(*names, answers, strict=True), 1):
+    for number, (one, other, answer) in enumerate(zip(*sides, answers, strict=True), 1):
         pair = rows.find(one, number), rows.find(other, number)
         if pair[0] == pair[1]:
             raise DataError(f"Pair {number} compares {quoted(one)} with itself. Correct or remove it.")
@@ -62,9 +65,9 @@ def _header_key(name: Hashable) -> str:
     return re.sub(r" (?:name|id|alternative|option)$", "", text_key(name).replace("_", " "))
 
 
-def _with_lost_row(pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None) -> pd.DataFrame:
+def _with_lost_row(pair_table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """A list of names without a header is all words, so the reader may have taken its first pair for one."""
-    known = set(map(text_key, alternative_names(table, id_column)))
+    known = set(map(text_key, names))
     if sum(text_key(name) in known for name in pair_table.columns) < 2:
         return pair_table
     keys = map(_header_key, pair_table.columns)
@@ -121,9 +124,9 @@ def _sign(answer: str, first: tuple[str, Hashable], second: tuple[str, Hashable]
 class _Rows:
     """Finds a row by its name, however that is spelled."""
 
-    def __init__(self, table: pd.DataFrame, id_column: Hashable | None) -> None:
+    def __init__(self, table: pd.DataFrame, id_column: Hashable | None, names: list[str]) -> None:
         self.labels = table.index.tolist()
-        self.names = alternative_names(table, id_column).tolist()
+        self.names = names
         self.by_name = id_column is not None
         given = as_text(column_of(table, id_column)) if self.by_name else range(1, len(table) + 1)
         self.rows: dict[str, list[int]] = defaultdict(list)

@@ -1,6 +1,6 @@
 """A table at a glance: what each column holds, and what each row is called."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError
-from hci_core.tables.cells import as_numbers, column_kind
 from hci_core.tables.orders import familiar_order
-from hci_core.tables.text import as_text, column_of, unique_names
+from hci_core.tables.text import as_text, cell_text, column_of, unique_names
+from hci_core.tables.values import as_numbers, column_kind
 
 _BARS = 12
 
@@ -44,7 +44,10 @@ def _profile(name: str, series: pd.Series) -> ColumnProfile:
             return _spread(name, kind, as_numbers(series))
     counts = as_text(series).value_counts()
     levels = counts.index[:_BARS].tolist()
-    levels = familiar_order(levels) or levels
+    if series.dtype == "category" and series.cat.ordered:
+        levels = [level for level in map(cell_text, series.cat.categories) if level in levels]
+    else:
+        levels = familiar_order(levels) or levels
     empty = len(series) - int(counts.sum())
     return ColumnProfile(name, "text", empty, len(counts), counts.loc[levels].tolist(), levels=levels)
 
@@ -76,10 +79,16 @@ def _histogram(values: np.ndarray, low: float, high: float) -> list[int]:
     return np.bincount(bars).tolist()
 
 
-def alternative_names(table: pd.DataFrame, id_column: Hashable | None) -> pd.Series:
-    """A name for each row that no other row has: "Fiat (2)" for the second "Fiat", "Row 7" where there is none."""
+def alternative_names(
+    table: pd.DataFrame, id_column: Hashable | None, row_numbers: Iterable[int] | None = None
+) -> pd.Series:
+    """A name for each row that no other row has: "Fiat (2)" for the second "Fiat", "Row 7" where there is none.
+
+    With a reading's `row_numbers`, that is the file's row 7. Otherwise rows count from 1.
+    """
+    numbers = range(1, len(table) + 1) if row_numbers is None else row_numbers
     given = [""] * len(table)
     if id_column is not None:
         given = as_text(column_of(table, id_column)).fillna("").tolist()
-    names = unique_names([name or f"Row {number}" for number, name in enumerate(given, 1)])
+    names = unique_names([name or f"Row {number}" for number, name in zip(numbers, given, strict=True)])
     return pd.Series(names, index=table.index, dtype="str", name=id_column)

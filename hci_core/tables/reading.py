@@ -1,8 +1,8 @@
 """The one reader behind the Data page, the command line and Python."""
 
 import os
-import re
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,29 +13,28 @@ import pandas as pd
 
 from hci_core.errors import DataError, DataWarning, did_you_mean
 from hci_core.files import read_file
-from hci_core.tables.cells import Cells, source_text
-from hci_core.tables.columns import Column, Converter
-from hci_core.tables.delimited import declared_separator, guess_separator, split_cells
-from hci_core.tables.encoding import decode
-from hci_core.tables.layout import Layout, find_layout, without_skipped
+from hci_core.tables.arranging import Arranged, arrange
+from hci_core.tables.column import Column
+from hci_core.tables.converter import Converter
+from hci_core.tables.editions import EDITIONS, Edition
+from hci_core.tables.findings import Finding, Reason
+from hci_core.tables.formatting import RECALCULATE, sheet_notes
 from hci_core.tables.limits import MAX_BYTES, check_bytes
 from hci_core.tables.notes import Note, Suggestions
 from hci_core.tables.options import EDITION, ReadOptions
-from hci_core.tables.parquet import is_parquet, read_parquet
+from hci_core.tables.source import Source, open_source, transposed
 from hci_core.tables.suggestions import suggest
-from hci_core.tables.text import as_text, cell_text, listed, quoted, text_key, unique_names
-from hci_core.tables.workbooks import is_workbook, read_sheet
+from hci_core.tables.text import as_text, cell_text, listed, quoted, unique_names
 
 _GUESS = ReadOptions()
-_NOT_TABLES = re.compile(r'\s*(?:<[?!]|<html|<table|%PDF|\{\\rtf|\[?\s*\{\s*")', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Reading:
     """A table and how it was read.
 
-    `row_numbers` has the file's own number of each alternative's row, as `skip_rows` counts them, and `left_out` gives,
-    by that number, the reason why another row is no alternative. `source` holds the cells as the file stores them.
+    `row_numbers` has the file's own number of each alternative's row, as `skip_rows` counts them, and `found` says, by
+    that number, what the reader made of another row or doubts in this one. `source` holds the file's cells.
     """
 
     table: pd.DataFrame
@@ -43,16 +42,23 @@ class Reading:
     sheets: list[str]
     notes: list[Note]
     suggestions: Suggestions
-    left_out: dict[int, str]
     row_numbers: np.ndarray
+    found: dict[int, Finding]
     source: pd.DataFrame = field(repr=False)
+
+    @property
+    def left_out(self) -> dict[int, str]:
+        """Why a row is no alternative, by its number. Blank and skipped rows and the header are not listed."""
+        return {number: finding.reason.value for number, finding in self.found.items() if not finding.kept}
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        """The whole sheet as text, indexed by row number, and turned if the table is transposed."""
+        """The whole sheet as text, indexed by row number, and turned if the table is transposed.
+
+        Columns count from 0, or have Parquet's names. A sheet with far cells lacks its blank rows and columns.
+        """
         if self.options.transpose:
-            rows = self.source.columns + 1
-            return pd.DataFrame(self.source.fillna("").to_numpy().T, index=rows, dtype="str")
+            return transposed(self.source)
         columns = [as_text(column) if column.dtype != "str" else column for _, column in self.source.items()]
         return pd.concat(columns, axis=1).fillna("")
 
@@ -90,8 +96,12 @@ def read_table(path: str | os.PathLike[str], **overrides: Any) -> pd.DataFrame:
         Rows to leave out.
     keep_rows : sequence of int, optional
         Rows that are alternatives, whatever they look like.
+    weights_row, directions_row, units_row : int, optional
+        The rows that hold the criteria's weights, directions and units, under whatever label. They are no alternatives.
     empty_marks : sequence of str, optional
         The texts that mean empty, in place of the usual ones such as "n/a".
+    extra_empty_marks : sequence of str, optional
+        Texts that mean empty as well as the usual ones.
     day_first : bool, optional
         Whether 01/02/2024 is 1 February.
     types : dict, optional
@@ -138,88 +148,75 @@ def read_table(path: str | os.PathLike[str], **overrides: Any) -> pd.DataFrame:
 def read(data: bytes, name: str, options: ReadOptions = _GUESS) -> Reading:
     """Read the bytes of a file. Its content decides the format; `name` only serves the messages."""
     notes: list[Note] = []
+    edition, source = EDITIONS[options.edition or EDITION], None
     try:
         check_bytes(len(data))
-        source, options, sheets = _open(data, options, notes)
-        layout, found = _lay_out(source, options, notes, stored=is_parquet(data))
-        table, extras = _typed(layout, options, notes)
+        source, options = open_source(data, options, notes)
+        arranged = arrange(source, options, edition, notes)
+        names = _column_names(arranged, notes)
+        table = _typed(arranged, names, options, edition, notes)
     except DataError as error:
-        raise DataError(f"{name}: {error}" if name else str(error)) from error.__cause__
+        cause = f"{name}: {error}" if name else str(error)
+        if source and source.sheet.uncalculated:
+            cause += f" The sheet has formulas that were never calculated. {RECALCULATE}"
+        raise DataError(cause) from error.__cause__
+    layout = arranged.layout
+    notes += sheet_notes(source.sheet, layout, {layout.body.columns[n]: name for n, name in names.items()})
+    notes.sort(key=lambda note: (not note.warning, note.warning and note.column is not None))
+    settings = {reason: {names[n]: row[n] for n in names} for reason, row in arranged.settings.items()}
+    suggestions = suggest(table, *(settings.get(key, {}) for key in (Reason.WEIGHTS, Reason.DIRECTIONS, Reason.UNITS)))
+    used = _as_used(options, arranged, source, table)
+    rows = layout.body.index.to_numpy(dtype=np.int64)
+    return Reading(table, used, source.sheets, notes, suggestions, rows, layout.found, source.cells)
+
+
+def _as_used(options: ReadOptions, arranged: Arranged, source: Source, table: pd.DataFrame) -> ReadOptions:
+    """The options with the guesses filled in."""
+    found: dict[str, Any] = {"transpose": arranged.layout.transposed, "edition": options.edition or EDITION}
+    if not source.typed:
+        found["header_row"] = arranged.layout.header_row
     for option in ("decimal", "day_first"):
         used = {format[option] for format in table.attrs["formats"].values() if option in format}
         found[option] = used.pop() if len(used) == 1 else getattr(options, option)
-    notes.sort(key=lambda note: not note.warning)
-    options = replace(options, **found, edition=options.edition or EDITION)
-    rows = layout.body.index.to_numpy(dtype=np.int64)
-    return Reading(table, options, sheets, notes, suggest(table, extras), layout.left_out, rows, source)
+    return replace(options, **found)
 
 
-def _open(data: bytes, options: ReadOptions, notes: list[Note]) -> tuple[pd.DataFrame, ReadOptions, list[str]]:
-    """The file's cells by row number, the options with its sheet, encoding and separator filled in, and its sheets."""
-    if is_parquet(data):
-        stored = read_parquet(data)
-        if not options.transpose or stored.empty:
-            return stored, options, []
-        cells = pd.DataFrame([stored.columns, *stored.astype(object).to_numpy()]).map(source_text).astype("str")
-        return cells.set_axis(cells.index + 1), options, []
-    if is_workbook(data):
-        cells, sheet, sheets = read_sheet(data, options.sheet, notes)
-        return cells, replace(options, sheet=sheet), sheets
-    text, encoding = decode(data, options.encoding, notes)
-    if _NOT_TABLES.match(text):
-        raise DataError("The file is a document, a web page or JSON, not a table. Save it as CSV or xlsx.")
-    declared = declared_separator(text)
-    separator = options.separator or declared or guess_separator(text)
-    cells = split_cells(text, separator).iloc[1 if declared else 0 :]
-    return cells, replace(options, encoding=encoding, separator=separator), []
+def _column_names(arranged: Arranged, notes: list[Note]) -> dict[int, str]:
+    """The table's columns by their position in the body, less those with neither a name nor a cell."""
+    headers, body = arranged.layout.names, arranged.layout.body
+    kept = [n for n, name in enumerate(headers) if name or body.iloc[:, n].map(cell_text).any()]
+    return dict(zip(kept, _named([headers[n] for n in kept], notes), strict=True))
 
 
-def _lay_out(
-    source: pd.DataFrame, options: ReadOptions, notes: list[Note], *, stored: bool
-) -> tuple[Layout, dict[str, Any]]:
-    """Where the table lies, and the options that this took a guess at. A `stored` table states its own header."""
-    if stored and (source.empty or not options.transpose):
-        body = without_skipped(source, options)
-        if body.empty:
-            raise DataError("The table is empty. Check that you chose the right file.")
-        return Layout(list(map(cell_text, body.columns)), body), {"transpose": False}
-    layout = find_layout(source, options, notes)
-    return layout, {"header_row": layout.header_row, "transpose": layout.transposed}
-
-
-def _typed(layout: Layout, options: ReadOptions, notes: list[Note]) -> tuple[pd.DataFrame, dict[str, dict[str, str]]]:
-    """The table with its columns named and typed, and the rows of weights and the like by column."""
-    body = layout.body
-    kept = [n for n, name in enumerate(layout.names) if name or body.iloc[:, n].map(cell_text).any()]
-    names = _named([layout.names[n] for n in kept], notes)
-    asked, before = _by_column(options.types, names), _by_column(options.formats, names)
-    keys = set(map(text_key, names))
+def _typed(
+    arranged: Arranged, names: dict[int, str], options: ReadOptions, edition: Edition, notes: list[Note]
+) -> pd.DataFrame:
+    """The table with each column as numbers, dates or text."""
+    layout, key = arranged.layout, edition.column_key
+    asked, before = (_by_column(settings, [*names.values()], key) for settings in (options.types, options.formats))
+    keys = set(map(key, names.values()))
     for name in options.types:
-        if text_key(name) not in keys:
-            raise DataError(f"There is no column {quoted(name)} to give a type to.{did_you_mean(name, names)}")
-    values: dict[str, Any] = dict.fromkeys(names)
-    formats = _Formats(dict.fromkeys(names))
+        if key(name) not in keys:
+            raise DataError(f"There is no column {quoted(name)} to give a type to.{did_you_mean(name, names.values())}")
     columns = []
-    for name, position in zip(names, kept, strict=True):
-        series, format = body.iloc[:, position], before.get(name, {})
-        if _is_ready(series) and not options.empty_marks and asked.get(name, format.get("kind", "number")) == "number":
-            values[name], formats[name] = series.to_numpy(), {"kind": "number"}
-        else:
-            bands = asked.get(name) == "number" or format.get("bands") is True
-            cells = Cells(series, options.empty_marks or format.get("empty", ()), bands=bands)
-            columns.append(Column(name, cells, asked.get(name), format))
-    converter = Converter(columns, options, notes, "column" if layout.transposed else "row")
-    for name, converted in converter.convert().items():
-        values[name], formats[name] = converted
-    table = pd.DataFrame(values)
-    table.attrs["formats"] = formats
-    extras = {role: {name: row[n] for name, n in zip(names, kept, strict=True)} for role, row in layout.extras.items()}
-    return table, extras
-
-
-def _is_ready(series: pd.Series) -> bool:
-    """Whether a stored column is already finite numbers."""
-    return series.dtype in (np.int64, np.float64) and not np.isinf(series.to_numpy()).any()
+    for n, name in names.items():
+        column = Column(
+            name, layout.body.iloc[:, n], asked.get(name), before.get(name, {}), options, notes, layout.place
+        )
+        column.parsed, column.stored = arranged.parsed.get(n), arranged.stored.get(n)
+        if column.is_ready:
+            column.settle("number", column.series.to_numpy(), {})
+        for rule in edition.before_typing:
+            if column.values is None:
+                rule(column)
+        columns.append(column)
+    Converter([column for column in columns if column.values is None], options, notes).convert()
+    for rule in edition.after_typing:
+        for column in columns:
+            rule(column)
+    table = pd.DataFrame({column.name: column.values for column in columns})
+    table.attrs["formats"] = _Formats({column.name: column.format for column in columns})
+    return table
 
 
 def _named(headers: list[str], notes: list[Note]) -> list[str]:
@@ -234,8 +231,8 @@ def _named(headers: list[str], notes: list[Note]) -> list[str]:
     return names
 
 
-def _by_column(settings: dict[str, Any], names: list[str]) -> dict[str, Any]:
+def _by_column(settings: dict[str, Any], names: list[str], key: Callable[[str], str]) -> dict[str, Any]:
     """Settings by this table's own spelling of each column."""
-    by_key = {text_key(name): value for name, value in settings.items() if name not in names}
-    found = {name: settings.get(name, by_key.get(text_key(name))) for name in names}
+    by_key = {key(name): value for name, value in settings.items() if name not in names}
+    found = {name: settings.get(name, by_key.get(key(name))) for name in names}
     return {name: value for name, value in found.items() if value is not None}

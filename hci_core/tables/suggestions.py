@@ -3,27 +3,29 @@
 import numpy as np
 import pandas as pd
 
-from hci_core.tables.headings import direction, header_hints, is_word, names_alternatives, row_label
+from hci_core.tables.headings import header_hints, is_word, names_alternatives, row_label, stated_direction
 from hci_core.tables.notes import Suggestions
 from hci_core.tables.numbers import small_number
 from hci_core.tables.orders import familiar_order
 
+Row = dict[str, str]  # Cells by column.
 _MOST_LEVELS = 30  # For which an order is looked up. More only costs time on columns of names.
 _DISTINCT_SHARE = 0.9  # Of rows that differ in a column of names. Less forgives more namesakes, but admits levels.
 
 
-def suggest(table: pd.DataFrame, extras: dict[str, dict[str, str]]) -> Suggestions:
-    """Gather the hints in headers, cells, and the `extras`: rows of weights, directions and units, by column."""
+def suggest(table: pd.DataFrame, weights_row: Row, directions_row: Row, units_row: Row) -> Suggestions:
+    """Gather the hints in headers, in cells, and in the rows of settings."""
     formats = table.attrs["formats"]
     directions, units = header_hints(list(table.columns))
     units |= {name: format["unit"] for name, format in formats.items() if "unit" in format}
-    for name, cell in extras.get("units", {}).items():
+    for name, cell in units_row.items():
         if is_word(cell) and not row_label(cell) and formats[name]["kind"] == "number":
             units[name] = cell.strip("()[]")
-    directions |= {n: way for n, cell in extras.get("directions", {}).items() if (way := direction(cell, numeric=True))}
-    weights = {name: small_number(cell) for name, cell in extras.get("weights", {}).items()}
+    directions |= {n: way for n, cell in directions_row.items() if (way := stated_direction(cell))}
+    weights = {name: small_number(cell) for name, cell in weights_row.items()}
     texts = {name: table[name].dropna().unique() for name in table.columns if formats[name]["kind"] == "text"}
     orders = {name: familiar_order(list(levels)) for name, levels in texts.items() if len(levels) <= _MOST_LEVELS}
+    orders |= {name: list(table[name].cat.categories) for name in texts if table[name].dtype == "category"}
     levels = {name: order for name, order in orders.items() if order}
     sizes = {name: len(values) for name, values in texts.items() if name not in levels}
     weights = {name: weight for name, weight in weights.items() if 0 <= weight < np.inf}

@@ -35,14 +35,20 @@ def cell_text(value: Any) -> str:
 
 
 def text_key(value: Any) -> str:
-    """The key that two spellings of a level or header share: spaces, case, 4 and "4.0", True and "yes"."""
+    """The key that two spellings of a level share: those of `name_key`, and "Y", "true" and "yes"."""
+    key = name_key(value)
+    return _ANSWERS.get(key, key)
+
+
+def name_key(value: Any) -> str:
+    """The key that two spellings of a column's name share: spaces, case, 4 and "4.0"."""
     key = cell_text(value)
     key = key.lower() if key.isascii() else unicodedata.normalize("NFKC", key).translate(_PLAIN).casefold()
     if "." in key and _DECIMAL.fullmatch(key):
         return key.rstrip("0").rstrip(".")
     if key.endswith(".") and len(key) > 3 and key[-4:-1].isalpha():
         key = key[:-1]
-    return _ANSWERS.get(key, key)
+    return key
 
 
 def distinct(series: pd.Series) -> tuple[np.ndarray, list[Any]]:
@@ -65,8 +71,8 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable | None:
     """The label of the column that `name` means: the exact one, or else the first with the same key."""
     if name in table.columns:
         return name
-    key = text_key(name)
-    return next((label for label in table.columns if text_key(label) == key), None)
+    key = name_key(name)
+    return next((label for label in table.columns if name_key(label) == key), None)
 
 
 def column_of(table: pd.DataFrame, name: Hashable, line: int | None = None) -> pd.Series:

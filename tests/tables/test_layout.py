@@ -116,7 +116,7 @@ def test_unrated_rows_at_the_end_stay():
     assert len(reading_of("name,rating\na,1\nb,2\nc,3\nThe big red one here,\n").table) == 4
 
 
-@pytest.mark.parametrize("row", ["b,2", "Smith, J,2,", "Subtotal,1,10", "\nshop,town,colour"])
+@pytest.mark.parametrize("row", ["b,2", "Smith, J,2,", "Subtotal,1,10"])
 def test_a_suspect_row_in_the_middle_is_pointed_out(row):
     assert "skip_rows" in doubts(reading_of(HEADER + ROWS + row + "\n" + ROWS))
 

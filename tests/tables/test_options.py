@@ -21,7 +21,8 @@ def test_no_flag_means_guess():
 def test_every_flag_reaches_its_option_and_survives_json():
     options = parsed(
         "--sheet Offers --encoding cp1250 --separator tab --decimal , --no-header --no-transpose --skip-rows 2,5-7 "
-        "--keep-rows 9 --empty-mark=-999 --month-first --type a=b=text"
+        "--keep-rows 9 --empty-mark=-999 --month-first --type a=b=text --weights-row 3 --directions-row 4 "
+        "--units-row 8 --extra-empty-mark tbc --edition 1"
     )
     assert options == ReadOptions(
         sheet="Offers",
@@ -33,6 +34,11 @@ def test_every_flag_reaches_its_option_and_survives_json():
         skip_rows=(2, 5, 6, 7),
         keep_rows=(9,),
         empty_marks=("-999",),
+        extra_empty_marks=("tbc",),
+        weights_row=3,
+        directions_row=4,
+        units_row=8,
+        edition=1,
         day_first=False,
         types={"a=b": "text"},
     )

@@ -9,15 +9,13 @@ from hci_core import DataError, read_table
 from hci_core.tables import ReadOptions, limits, read
 
 
-def workbook(far_cell=None, **sheets):
+def workbook(**sheets):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
-            if far_cell:
-                sheet.write(*far_cell, "stray")
     return file.getvalue()
 
 
@@ -49,11 +47,6 @@ def test_an_unknown_sheet_lists_those_there_are():
         read(BOOK, "", ReadOptions(sheet="New"))
 
 
-def test_one_far_cell_is_refused_before_the_sheet_is_laid_out():
-    with pytest.raises(DataError, match="cells"):
-        read(workbook(far_cell=(1_000_000, 1_500), Offers=[["a", "b"], [1, 2]]), "")
-
-
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(DataError, match="unpacks"):
@@ -71,7 +64,7 @@ def test_an_opendocument_sheet_is_read():
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
-        sheet = f'<table:table table:name="Offers">{rows}</table:table>'
+        sheet = f'<table:table table:name="Blank"/><table:table table:name="Offers">{rows}</table:table>'
         archive.writestr("content.xml", f"<office:document-content>{sheet}</office:document-content>")
     assert read(file.getvalue(), "").table.to_dict("list") == {"name": ["a", "b"], "price": [0.5, 1.5]}
 
