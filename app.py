@@ -39,4 +39,4 @@ def main() -> None:
             st.rerun()
 
 
-app = st.App(main, on_script_error=shell.explain_error)
+app = st.App(main, lifespan=shell.lifespan, on_script_error=shell.explain_error)

@@ -109,7 +109,7 @@ def pick_a_pair(questionnaire: Questionnaire) -> None:
     key = f"pick_{len(project.answers)}"
 
     def take() -> None:
-        if len(picked := st.session_state[key]) == 2:
+        if len(picked := st.session_state.get(key, ())) == 2:
             pair: Pair = picked[0], picked[1]
             st.session_state[OWN_PAIR] = pair, (questionnaire, project.answers)
             st.session_state[key], st.session_state["pick"] = [], False

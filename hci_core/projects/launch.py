@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from hci_core.errors import InputError
+from hci_core.projects import servers, store
 
 
 def app_folder() -> Path:
@@ -17,12 +18,23 @@ def app_folder() -> Path:
 
 def serve(port: int | None = None) -> int:
     """Run the dashboard until it is interrupted. Without a port it takes the first free one from 8501."""
+    _mention_others()
     if port is not None:
         _check_port(port)
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_folder() / "app.py")]
     if port is not None:
         command += ["--server.port", str(port)]
     return _become(command)
+
+
+def _mention_others() -> None:
+    if others := servers.addresses(store.home()):
+        print(
+            f"Choquet Lens is already running on this data folder, at {' and '.join(others)}. You can carry on there. "
+            "Running another is safe too: both show the same projects, and neither overwrites the other's changes.",
+            file=sys.stderr,
+            flush=True,
+        )
 
 
 def _check_port(port: int) -> None:

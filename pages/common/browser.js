@@ -77,7 +77,7 @@ export default function ({ data, setStateValue }) {
   if (!window.lensOutbox) {
     const outbox = (window.lensOutbox = new Outbox());
     dropDoubleClicks();
-    for (const leaving of ["pointerdown", "pagehide"]) window.addEventListener(leaving, () => outbox.send(), true);
+    for (const leaving of ["pointerdown", "click", "pagehide"]) window.addEventListener(leaving, () => outbox.send(), true);
     window.addEventListener("popstate", () => outbox.wait()); // Sending now would call the page switch off.
   }
   window.lensOutbox.connect(data, (typed) => setStateValue("typed", typed));

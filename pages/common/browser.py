@@ -12,7 +12,7 @@ from hci_core.projects.project import Project
 from hci_core.projects.revisions import ConflictError
 from pages.common.changes import BrowserTab
 from pages.common.controls import pressed
-from pages.common.text import caption, notice
+from pages.common.text import caption, notice_with_buttons
 
 KEY = "browser"
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -60,10 +60,10 @@ def show_unsaved(tab: BrowserTab, project: Project, unsaved: Unsaved) -> None:
         give_up()
 
     is_conflict = isinstance(unsaved.error, ConflictError)
-    why = "The hierarchy was changed elsewhere while you typed." if is_conflict else str(unsaved.error)
-    with st.container(horizontal=True, vertical_alignment="center", key="unsaved"):
-        retrying = "" if is_conflict else " Saving is tried again every few seconds."
-        notice(f"What you typed in the hierarchy is not saved yet, and is kept in this tab. {why}{retrying}", "warning")
+    why = "The hierarchy was changed elsewhere." if is_conflict else f"{unsaved.error} It is retried every few seconds."
+    with notice_with_buttons(
+        f"Your typed hierarchy is not saved yet. This tab keeps it. {why}", "warning", key="unsaved"
+    ):
         with st.popover("Differences", key="unsaved_differences"):
             caption("Lines with − are only in the saved text, and lines with + only in yours.")
             lines = difflib.unified_diff(project.draft.splitlines(), unsaved.text.splitlines(), lineterm="", n=1)

@@ -1,8 +1,4 @@
-"""What one browser tab has seen of its project, and what it has yet to be told about its changes.
-
-Streamlit ends a run at its next use of `st` once a newer click has come in. So a callback holds on to this plain
-object, and gets to the end of its change without one.
-"""
+"""What one browser tab has seen of its project, and what it has yet to be told about its changes."""
 
 import secrets
 from collections.abc import Iterator
@@ -53,7 +49,7 @@ class BrowserTab:
         """Around a page. A change made while it runs answers a click on the page as it was drawn before."""
         drawn = self.project.seen().revisions if self.project else {}
         if drawn != self.seen.revisions and not self.refusal:
-            self.tell("This project was changed in another tab. You now see the latest.", "sync")
+            self.tell("This project has been changed in another tab.", "sync")
         try:
             with self.changing():
                 yield

@@ -3,7 +3,8 @@
 import hashlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -29,9 +30,12 @@ def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, An
         st.session_state[key], overruled[key] = value, (shown, time.monotonic())
 
     def changed() -> None:
-        new = st.session_state[key]
+        nonlocal value
+        new = st.session_state.get(key, value)
         old, since = overruled.get(key, (None, -math.inf))
-        if time.monotonic() - since > _ECHO or old != new:
+        # Streamlit also calls this for a widget that has gone, if the browser still reported it.
+        if new != value and not (new == old and time.monotonic() - since < _ECHO):
+            value = new
             change(new)
 
     return {"key": key, "on_change": guarded(changed)}
@@ -40,7 +44,7 @@ def bound(key: str, value: Any, change: Callable[[Any], object]) -> dict[str, An
 def pressed(key: str, action: Callable[[], object], *, about: object) -> dict[str, Any]:
     """Keywords for a button whose meaning moves: `st.button("Remove", **pressed("remove", drop, about=rule))`.
 
-    It acts once, and a late click meant for what it was `about` before does nothing.
+    It acts once, and a late click still goes to what it was `about` when the user saw it.
     """
     unspent = [action]
     return {"key": keyed(key, about), "on_click": guarded(lambda: unspent and unspent.pop()())}
@@ -61,7 +65,7 @@ def guarded(action: Callable[[], object]) -> Callable[[], None]:
     def callback() -> None:
         before = dict(tab.seen.revisions)
         try:
-            with tab.changing():
+            with _uninterrupted(), tab.changing():
                 action()
         except InputError as error:
             tab.refusal = str(error)
@@ -69,6 +73,21 @@ def guarded(action: Callable[[], object]) -> Callable[[], None]:
             st.rerun()  # Messages and Undo lie outside the fragment.
 
     return callback
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """After a newer click, Streamlit would end the callback as it reads the session's state, and never call it again.
+
+    It has no public way to put that off. `test_router.py` tells if this one stops working.
+    """
+    context = get_script_run_ctx()
+    attributes = vars(context.session_state) if context else {}
+    check, attributes["_yield_callback"] = attributes.get("_yield_callback"), lambda: None
+    try:
+        yield
+    finally:
+        attributes["_yield_callback"] = check
 
 
 def _is_fragment_run() -> bool:

@@ -10,7 +10,7 @@ from hci_core.projects.jobs import Job
 from hci_core.projects.project import Project
 from pages.common.controls import pressed
 from pages.common.session import need_project
-from pages.common.text import literal, notice
+from pages.common.text import literal, notice_with_buttons
 
 _PATIENCE = 5  # seconds of a job before its clock is shown
 
@@ -32,8 +32,7 @@ def watch(
         return False
     if not job.active:
         if error := background.current_error(need_project(), job):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                notice(error, "error")
+            with notice_with_buttons(error, "error"):
                 st.button("Dismiss", **pressed(f"dismiss_{key}", job.dismiss_error, about=job.started))
         return False
 
@@ -57,12 +56,8 @@ def watch(
 
 def show_lost_jobs(project: Project) -> None:
     for lost in unfinished.lost_jobs(project.folder):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            notice(
-                f"The {lost.title} was lost, because the server stopped before it had finished. "
-                "Everything else is saved. Start it again if you still want it.",
-                "warning",
-            )
+        news = f"The {lost.title} was lost, because the server stopped before it had finished. All else is saved."
+        with notice_with_buttons(news, "warning"):
             st.button("Dismiss", **pressed("dismiss_lost", lost.dismiss, about=lost.path))
 
 

@@ -2,15 +2,15 @@
 
 import importlib
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from hci_core.errors import InputError
-from hci_core.projects import jobs
+from hci_core.projects import jobs, servers, store
 from pages.common.text import notice
 
 _HERE = Path(__file__).parent
@@ -22,6 +22,14 @@ def set_look() -> None:
     st.set_page_config(page_title="Choquet Lens", page_icon=icon, layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "look.css")
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """Leave this server's address in the data folder while it runs, for the next `choquet-lens` to mention."""
+    host, port = st.get_option("server.address") or "localhost", st.get_option("server.port")
+    with servers.serving(store.home(), f"http://{f'[{host}]' if ':' in host else host}:{port}"):
+        yield
 
 
 def explain_error(error: Exception) -> bool:

@@ -55,6 +55,15 @@ def notice(text: str, kind: Literal["info", "success", "warning", "error"] = "in
 
 
 @contextmanager
+def notice_with_buttons(text: str, kind: Literal["warning", "error"], *, key: str | None = None) -> Iterator[None]:
+    """What is drawn in here stands beside the notice."""
+    with st.container(horizontal=True, vertical_alignment="center", key=key):
+        with st.container():
+            notice(text, kind)
+        yield
+
+
+@contextmanager
 def refusals() -> Iterator[None]:
     """Show bad input as a message here, and carry on with the rest of the page."""
     try:

@@ -23,7 +23,7 @@ def show_tree(
     nodes = hierarchy.nodes
 
     def report_click() -> None:
-        clicked = st.session_state[key].get("clicked")
+        clicked = st.session_state.get(key, {}).get("clicked")
         if on_select and clicked in nodes:
             on_select(clicked)
 

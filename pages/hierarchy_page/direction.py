@@ -1,7 +1,7 @@
 """The controls that say what is better on one criterion: its direction and range, or the order of its levels."""
 
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ import streamlit as st
 from hci_core.hierarchy import Criterion, editing
 from hci_core.present import style
 from hci_core.tables import as_numbers, as_text, column_kind, column_of
+from pages.common.controls import pressed
 from pages.common.text import caption
 from pages.hierarchy_page.edits import Edits
 
@@ -112,12 +113,10 @@ class DirectionControls:
     def reverse_button(self) -> None:
         st.button(
             "",
-            key=f"{self.key}_reverse",
             icon=":material/swap_horiz:",
             help="Reverse the order",
             disabled=not self.criterion.levels,
-            on_click=self._set_order,
-            args=(self._worst_to_best()[::-1],),
+            **pressed(f"{self.key}_reverse", partial(self._set_order, self._worst_to_best()[::-1]), about=self.name),
         )
 
     def _worst_to_best(self) -> list[str]:

@@ -1,12 +1,13 @@
 """The YAML editor, with line numbers and the error at its line, and the file that it comes from or goes to."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from hci_core.errors import InputError
 from hci_core.hierarchy.syntax import decode
-from pages.common.controls import keyed
+from pages.common.controls import guarded, keyed, pressed
 from pages.common.text import notice
 from pages.hierarchy_page.edits import TAB, YAML_TAB, Edits
 
@@ -40,8 +41,8 @@ def error_notice(edits: Edits, error: InputError) -> None:
     if project.draft != good:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("The drawing shows the last tree without an error.")
-            back = (good, "Go back to the last tree without an error")
-            st.button("Go back to it", key="discard", on_click=edits.replace, args=back)
+            back = partial(edits.replace, good, "Go back to the last tree without an error")
+            st.button("Go back to it", **pressed("discard", back, about=good))
 
 
 def file_menu(edits: Edits) -> None:
@@ -62,20 +63,19 @@ def file_menu(edits: Edits) -> None:
             type=["yaml", "yml", "txt", "json"],
             max_upload_size=1,
             key=key,
-            on_change=_upload,
-            args=(edits, key),
+            on_change=guarded(partial(_upload, edits, key)),
         )
         st.button(
             "Start again from the table's columns",
             key="start_again",
             icon=":material/restart_alt:",
-            on_click=lambda: edits.replace(edits.project.data.starter_text, "Start the hierarchy again"),
+            on_click=guarded(lambda: edits.replace(edits.project.data.starter_text, "Start the hierarchy again")),
             width="stretch",
         )
 
 
 def _upload(edits: Edits, key: str) -> None:
-    if file := st.session_state[key]:
+    if (file := st.session_state.get(key)) and file.file_id != edits.memory.get("upload"):
         edits.memory["upload"] = file.file_id
         try:
             edits.replace(decode(file.getvalue()), f"Upload “{file.name}”")

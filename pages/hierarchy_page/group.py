@@ -1,10 +1,13 @@
 """The controls for one group: what it holds, and where it stands."""
 
+from functools import partial
+
 import streamlit as st
 
 from hci_core.hierarchy import editing
 from hci_core.hierarchy.parts import unused_name
 from hci_core.tables import find_column
+from pages.common.controls import guarded
 from pages.hierarchy_page.edits import Edits
 from pages.hierarchy_page.opinions import aggregator_picker, rule_controls, weight_controls
 
@@ -82,7 +85,7 @@ def _new_group(edits: Edits, name: str) -> None:
                 label_visibility="collapsed",
                 persist_state="session",
             )
-            st.button("Make the group", key="make_group", icon=":material/create_new_folder:", on_click=make)
+            st.button("Make the group", key="make_group", icon=":material/create_new_folder:", on_click=guarded(make))
 
 
 def _new_criterion(edits: Edits, name: str) -> None:
@@ -90,12 +93,6 @@ def _new_criterion(edits: Edits, name: str) -> None:
     used = {find_column(table, column) for column in (*hierarchy.criteria, hierarchy.target.column, hierarchy.id)}
     spare = [str(column) for column in table.columns if column not in used]
 
-    def add() -> None:
-        column, st.session_state["add_criterion"] = st.session_state["add_criterion"], None
-        if column is not None:
-            edits.apply(editing.add_criterion, column, group=name)
-
     if spare:
-        st.selectbox(
-            "Add a column", spare, index=None, placeholder="Choose a column", key="add_criterion", on_change=add
-        )
+        add = edits.bind("add_criterion", name, None, partial(edits.apply, editing.add_criterion, group=name))
+        st.selectbox("Add a column", spare, index=None, placeholder="Choose a column", **add)

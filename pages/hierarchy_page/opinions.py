@@ -9,7 +9,7 @@ from hci_core.hierarchy import AGGREGATORS, DEFAULT_STRENGTH, RULE_KINDS, Group,
 from hci_core.present import style
 from hci_core.present.stated import stated_shares
 from hci_core.projects import roles
-from pages.common.controls import pressed
+from pages.common.controls import guarded, pressed
 from pages.common.text import caption, literal
 from pages.hierarchy_page.edits import Edits
 
@@ -115,4 +115,4 @@ def _new_rule(edits: Edits, group: Group) -> None:
             st.slider("Strength", 0.05, 1.0, DEFAULT_STRENGTH, 0.05, key="rule_strength", help=hint)
         else:
             caption(_sentence(edits, kind, Rule(first, second)))
-        st.button("Add the rule", key="add_rule", on_click=add)
+        st.button("Add the rule", key="add_rule", on_click=guarded(add))

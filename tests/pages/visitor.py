@@ -9,6 +9,7 @@ Each `Visitor` is a tab of its own. It runs no script of the browser's and no ti
 """
 
 import html
+import json
 import re
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from streamlit.testing.v1.element_tree import Widget
 from streamlit.util import calc_hash
 
 from hci_core.projects import jobs, store
+from pages.common.navigation import PAGES
 
 PATIENCE = 120  # seconds; generous, since only a failing test waits it out
 _TEXTS = ("title", "subheader", "markdown", "caption", "text", "code", "info", "success", "warning", "error")
@@ -25,6 +27,10 @@ _TEXTS = ("title", "subheader", "markdown", "caption", "text", "code", "info", "
 def plain(markdown):
     """Undo `literal`."""
     return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
+
+
+def _words(markup):
+    return html.unescape(re.sub(r"(?s)<style.*?</style>|<.*?>", " ", markup))
 
 
 class Visitor:
@@ -48,15 +54,29 @@ class Visitor:
         return store.open_project(self.test.session_state["ws"])
 
     @property
+    def page(self):
+        return next(name for name in PAGES if calc_hash(name) == self.test._finished_page_script_hash)
+
+    @property
     def text(self):
         """All that is written on the page, but for widgets, tables, charts and toasts."""
         written = [plain(element.value) for kind in _TEXTS for element in self.test.get(kind)]
-        marked = [re.sub(r"(?s)<style.*?</style>|<.*?>", " ", element.proto.body) for element in self.test.get("html")]
-        return "\n".join([*written, *map(html.unescape, marked)])
+        return "\n".join([*written, *(_words(element.proto.body) for element in self.test.get("html"))])
 
     @property
     def toasts(self):
         return " ".join(plain(toast.value) for toast in self.test.toast)
+
+    def chart(self, key):
+        """A plotly chart's figure, as JSON."""
+        return json.loads(self._keyed("plotly_chart", key).spec)
+
+    def drawn(self, key):
+        """The words in the drawing of a tree."""
+        return _words(json.loads(self._keyed("bidi_component", key).json)["html"])
+
+    def _keyed(self, kind, key):
+        return next(element.proto for element in self.test.get(kind) if element.proto.id.endswith(f"-{key}"))
 
     def widgets(self, key):
         """By their key, less any subject that `keyed` has added."""

@@ -1,0 +1,90 @@
+"""A hurried user: typing and leaving at once, double clicks, and two tabs."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.pages.tables import bids, suppliers
+
+
+def editor(app):
+    return app.widget("yaml").locator("textarea")
+
+
+def type_at_the_end(app, text):
+    """It does not wait, and leaves the caret in the editor."""
+    editor(app).press("Control+End")
+    app.page.keyboard.insert_text(text)
+
+
+def test_text_typed_just_before_leaving_is_kept_and_trained(app):
+    project = suppliers((0, 1, "better"))
+    app.visit("hierarchy", ws=project.id)
+    type_at_the_end(app, "# tab\n")
+    app.tab("Controls")
+    app.tab("YAML")
+    type_at_the_end(app, "# reload\n")
+    app.refresh()
+    type_at_the_end(app, "# page\n")
+    app.go_to("Data")
+    assert app.project.draft.endswith("# tab\n# reload\n# page\n")
+    app.go_to("Hierarchy")
+    type_at_the_end(app, "# back\n")
+    app.page.go_back()
+    app.sees("8 alternatives")
+    app.page.wait_for_function("!lensOutbox.entry")
+    app.idle()
+    app.sees("8 alternatives")
+    app.go_to("Hierarchy")
+    type_at_the_end(app, "groups: {Supplier score: {aggregator: weighted-sum}}\n")
+    app.widget("next_train").locator("button").evaluate("button => button.click()")  # With no press and no blur.
+    app.page.wait_for_url(re.compile("/train"))
+    app.click("train")
+    app.finish_jobs()
+    assert app.project.shown.hierarchy_text.endswith("# back\ngroups: {Supplier score: {aggregator: weighted-sum}}\n")
+
+
+def test_text_that_cannot_be_saved_is_kept_and_never_overwrites_another_tab_unasked(new_visitor):
+    project, older, newer = suppliers((0, 1, "better")), new_visitor(), new_visitor()
+    start = project.draft
+    for app in (older, newer):
+        app.visit("hierarchy", ws=project.id)
+    newer.fill("yaml", f"{start}# newer\n")
+    older.page.bring_to_front()
+    older.fill("yaml", f"{start}# older\n")
+    older.sees("changed elsewhere while you typed")
+    older.screenshot("unsaved-conflict")
+    older.refresh()
+    expect(editor(older)).to_have_value(f"{start}# older\n")
+    assert older.project.draft == f"{start}# newer\n"
+    older.click("keep_typed")
+    assert older.project.draft == f"{start}# older\n"
+
+    newer.page.bring_to_front()
+    newer.fill("yaml", f"{start}# newer still\n")
+    newer.click("discard_typed")
+    expect(editor(newer)).to_have_value(f"{start}# older\n")
+
+    lock = project.folder / "lock"
+    lock.unlink(missing_ok=True)
+    lock.mkdir()  # Now no change can be written, as on a full disk.
+    newer.fill("yaml", f"{start}# no room\n")
+    newer.sees("not saved yet")
+    newer.screenshot("unsaved-disk")
+    lock.rmdir()
+    expect(newer.widget("unsaved")).to_have_count(0)
+    assert newer.project.draft == f"{start}# no room\n"
+
+
+def test_a_double_click_acts_once_while_steppers_and_quick_edits_all_count(app):
+    app.visit("hierarchy", ws=bids().id)
+    app.double_click("guide_0_drop", gap=300)
+    assert list(app.project.hierarchy.criteria) == ["Lead time", "Support", "Founded", "Staff", "Phone"]
+    app.widget("guide_0_from").locator("input").fill("1")
+    app.widget("guide_0_to").locator("input").fill("30")
+    app.fill("guide_3_to", "99")
+    assert [app.project.hierarchy.criteria[name].range for name in ("Lead time", "Staff")] == [(1, 30), (10, 99)]
+    app.page.set_viewport_size({"width": 1900, "height": 900})  # Narrow fields have no steppers.
+    app.widget("guide_3_to").get_by_test_id("stNumberInputStepUp").click(click_count=3, delay=30)
+    app.idle()
+    assert app.project.hierarchy.criteria["Staff"].range == (10, 102)

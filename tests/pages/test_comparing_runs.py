@@ -1,0 +1,68 @@
+"""The Compare page, as a user walks it."""
+
+import re
+import time
+
+from hci_core.projects import comparing, jobs
+from tests.pages.tables import offers
+from tests.pages.visitor import Visitor
+
+HOSTILE = "<b>x</b> $5 to $9"
+
+
+def stop_after(app, key, kind, items):
+    """Press Stop once the job has got far enough, unless it ends first, and wait for its result."""
+    job = jobs.find(app.project.id, kind)
+    while job.active and len(job.items) < items:
+        time.sleep(0.02)
+    if app.widgets(f"stop_{key}"):
+        app.click(f"stop_{key}")
+    app.finish_jobs()
+
+
+def test_one_click_gives_a_verdict_and_two_runs_to_look_into():
+    project = offers()
+    app = Visitor("compare", project)
+    app.set("splits", 5)
+    app.click("compare")
+    app.finish_jobs()
+    assert "the hierarchy is better" in app.text and "Readability" in app.text
+    assert comparing.comparison_of(project).splits == 5
+    assert [run.name for run in project.runs] == ["Hierarchy", "Flat"]
+    app = Visitor("compare", project)
+    assert "the hierarchy is better" in app.text
+
+    app.tab("compare_tab", "Check-up")
+    assert "nothing to worry about" in app.text
+    app.click("start_stability")
+    stop_after(app, "stability", comparing.stability_job(project.shown), 10)
+    assert "Each range holds 90%" in app.text
+
+    app.tab("compare_tab", "Runs")
+    app.set("kept_run", 2)
+    app.set("run_name", HOSTILE)
+    assert app.widget("kept_run").options[app.widget("kept_run").index] == HOSTILE
+    app.tab("compare_tab", "Side by side")
+    assert "of all pairs of alternatives alike" in app.text and app.chart("curves")["data"]
+    app.click("duel")
+    stop_after(app, "duel", comparing.PAIRED_TEST, 5)
+    assert f"less error than “{HOSTILE}”" in app.text
+    mover = next(button.key for button in app.test.button if button.key.startswith("explain_1_"))
+    app.click(mover)
+    assert app.page == "explain" and re.search(rf"Offer {mover.rpartition('_')[2]}\b", app.text)
+    assert f"You are looking at “{HOSTILE}”, which was made with another hierarchy." in app.text
+    assert "out of date" not in app.text
+    app.click("way_back")
+    assert project.shown.name == "Hierarchy"
+
+    app.go_to("compare")
+    app.tab("compare_tab", "Runs")
+    app.set("kept_run", 2)
+    app.click("restore_run")
+    assert list(project.hierarchy.groups) == ["Offer"] and "Its hierarchy file replaces yours." in app.toasts
+    app.click("delete_run")
+    assert [run.name for run in project.runs] == ["Hierarchy"] and "Undo" in app.toasts
+    app.click("undo")
+    assert [run.name for run in project.runs] == ["Hierarchy", HOSTILE]
+    app.tab("compare_tab", "Verdict")
+    assert "This comparison is out of date" in app.text
