@@ -10,7 +10,7 @@ import streamlit as st
 from hci_core.hierarchy import Criterion, editing
 from hci_core.present import style
 from hci_core.tables import as_numbers, as_text, column_kind, column_of
-from pages.common.controls import pressed
+from pages.common.controls import keyed, pressed
 from pages.common.text import caption
 from pages.hierarchy_page.edits import Edits
 
@@ -90,7 +90,11 @@ class DirectionControls:
             bound = self.edits.bind(key, self.name, day, change)
             st.date_input(label, None, min_value=date.min, max_value=date.max, **bound, **look)
         else:
-            bound = self.edits.bind(key, self.name, stated[end] if stated else None, change)
+            number = stated[end] if stated else None
+            is_empty = st.session_state.get(keyed(key, self.name), number) is None
+            if is_empty and self.extent and number == self.extent[end]:
+                number = None  # The hint shows it already. Filling it in would overwrite what is being typed there.
+            bound = self.edits.bind(key, self.name, number, change)
             hint = f"{self.extent[end]:.10g}" if self.extent else None
             st.number_input(label, value=None, step=1.0, format="%g", placeholder=hint, **bound, **look)
 

@@ -52,7 +52,7 @@ def test_text_that_cannot_be_saved_is_kept_and_never_overwrites_another_tab_unas
     newer.fill("yaml", f"{start}# newer\n")
     older.page.bring_to_front()
     older.fill("yaml", f"{start}# older\n")
-    older.sees("changed elsewhere while you typed")
+    older.sees("was changed elsewhere")
     older.screenshot("unsaved-conflict")
     older.refresh()
     expect(editor(older)).to_have_value(f"{start}# older\n")
