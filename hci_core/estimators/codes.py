@@ -15,7 +15,7 @@ _BESIDE_9 = (7, 8)  # Codes only where 9 is one too.
 _FEWEST_ROWS = 3
 _NEIGHBOURS = 5  # The nearest ordinary values, whose spacing and counts a code is measured against.
 _GAP = 3  # A code lies more than this many of their spacings away,
-_LEAST_SHARE = 0.2  # and this share of the range of all the others,
+_LEAST_SHARE = 0.2  # and this share of the range of the others (their whole range, unless it is all nines),
 _SPIKE = 5  # or is the only negative value. If that is just below 0, it is this many times as common as any of them.
 _PRICE_LIKE = 0.3  # Where this share of the other values end in 9, so may the highest.
 
@@ -60,7 +60,8 @@ def _apart(values: np.ndarray, counts: np.ndarray, pattern: re.Pattern[str]) -> 
         if rows < _FEWEST_ROWS or np.mean(rest % 10 == 9) > _PRICE_LIKE:
             continue
         gap, spacing = abs(rest[0] - values[size - 1]), np.median(np.abs(np.diff(rest[:_NEIGHBOURS])))
-        if gap > _GAP * spacing and (is_only_negative or gap > _LEAST_SHARE * np.ptp(rest)):
+        share = _LEAST_SHARE if set(cell_text(values[0])) <= set("-9.") else 1
+        if gap > _GAP * spacing and (is_only_negative or gap > share * np.ptp(rest)):
             return size
         stands_out = values[size - 1] < -_GAP or rows > _SPIKE * counts[size:][:_NEIGHBOURS].max()
         if is_only_negative and len(rest) > 2 * _NEIGHBOURS and stands_out:

@@ -28,11 +28,11 @@ def add_notices(model: "HCIModel", table: pd.DataFrame, y: pd.Series | None = No
     """Add to the notes of a model just fitted on `table`, and warn of those that may call for another hierarchy."""
     hierarchy, doubts = model.hierarchy_, []
     if y is not None and assumes_lower(y, hierarchy.target):
-        doubts.append(f"{places_sentence(y.name)} If higher is better, say `better: higher` under the target.")
+        doubts.append(f"{places_sentence(y.name)} If higher is better, say “better: higher” for the target.")
     if found := codes_in(hierarchy, model.scales_, table):
         name, codes = next(iter(found.items()))
-        cure = f"If so, say `codes: [{', '.join(codes)}]` under {quoted(name)}{', and so on' * (len(found) > 1)}."
-        doubts.append(f"{codes_sentence(hierarchy, found)} {cure} If not, state a `range` that holds it.")
+        cure = f"If so, say “codes: [{', '.join(codes)}]” under {quoted(name)}{', and so on' * (len(found) > 1)}."
+        doubts.append(f"{codes_sentence(hierarchy, found)} {cure} If not, state a range that holds it.")
     if y is not None:
         doubts += _unlearned_empties(model, table, y)
     model.notes_ += [*doubts, *_learned_empties(model)]
@@ -84,7 +84,7 @@ def _learned_empties(model: "HCIModel") -> Iterator[str]:
             if is_neutral:
                 note += " Where people fill in their own values, they could steer the score by leaving a cell empty."
             elif sign > 0:
-                note += " So leaving a cell empty can pay. Where people fill in their own values, say `missing: worst`."
+                note += " So leaving a cell empty can pay. Where people fill in their own values, say “missing: worst”."
             yield note
 
 
@@ -106,5 +106,5 @@ def _unlearned_empties(model: "HCIModel", table: pd.DataFrame, y: pd.Series) -> 
             yield (
                 f"The {empty.sum():,} rows with no value for {quoted(model.hierarchy_.label(name))} do clearly "
                 f"{'better' if gap > 0 else 'worse'} than the model expects, as it counts an empty cell as typical. "
-                "To learn what one is worth, say `missing: learned`."
+                "To learn what one is worth, say “missing: learned”."
             )

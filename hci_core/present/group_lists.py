@@ -7,15 +7,9 @@ from hci_core.analysis.stability import Stability
 from hci_core.estimators.base import HCIModel
 from hci_core.present import style
 from hci_core.present.alternative_charts import labelled_rows
-from hci_core.present.groups import LARGE, MOST_DRAWN, index_text, interacting, shares
+from hci_core.present.groups import MOST_DRAWN, index_text, interacting, shares
 
 MOST_LISTED = 12  # More name weaker pairs, in a list longer than the tree beside it.
-
-
-def is_listed(model: HCIModel, group: str) -> bool:
-    """Whether a matrix would leave children out, or hold little but zeros."""
-    size = len(model.hierarchy_.children(group))
-    return size > MOST_DRAWN or (size >= LARGE and len(interacting(model, group)) <= size)
 
 
 def shares_figure(model: HCIModel, group: str) -> go.Figure:

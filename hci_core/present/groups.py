@@ -17,7 +17,7 @@ from hci_core.present.curves import wrapped
 from hci_core.tables.text import listed
 
 MOST_DRAWN = 8  # Children in a matrix, beyond which its numbers cannot be read.
-LARGE = 5  # Children from which most pairs are expected not to interact.
+_LARGE = 5  # Children from which most pairs are expected not to interact.
 NOTABLE = 0.05  # The weakest interaction that is put into words. In a large group, it is a share of
 _NOTABLE_SHARE = 0.5  # the mean importance, if that is less.
 NOTABLE_TRIPLE = 0.15
@@ -55,6 +55,12 @@ def interacting(model: HCIModel, group: str, stability: Stability | None = None)
     return [effect for effect in pair_effects(model, group, stability) if abs(effect.index) > ZERO]
 
 
+def is_listed(model: HCIModel, group: str) -> bool:
+    """Whether a matrix would leave children out, or hold little but zeros."""
+    size = len(model.hierarchy_.children(group))
+    return size > MOST_DRAWN or (size >= _LARGE and len(interacting(model, group)) <= size)
+
+
 def _strong_triples(model: HCIModel, group: str, stability: Stability | None) -> list[Effect]:
     """The strongest three-way effect, if it is large enough to mention."""
     triples = indices.interactions_among(model.network_.aggregator(group), 3)
@@ -77,7 +83,8 @@ def group_sentences(model: HCIModel, group: str, stability: Stability | None = N
     least = min(NOTABLE, _NOTABLE_SHARE / len(children))
     effects += [effect for effect in interacting(model, group, stability) if abs(effect.index) >= least - 1e-9]
     if effects:
-        said = [_in_words(model, group, effect) for effect in effects if effect.clear][:_MOST_SAID]
+        most = 1 if is_listed(model, group) else _MOST_SAID  # The list has the others.
+        said = [_in_words(model, group, effect) for effect in effects if effect.clear][:most]
         said = said or ["The refits do not agree on any interaction here."]
     elif model.mobius(group).iloc[len(children) :].abs().sum() > ZERO:
         said = ["They hardly interact, so it is close to a weighted average."]

@@ -78,7 +78,7 @@ def report_html(
         ranking=ranking,
         explained=[_drill_down(ranking, position, against) for position in chosen],
         units=Units.usual(model),
-        first_matrix=next((name for name in model.hierarchy_.groups if not group_lists.is_listed(model, name)), None),
+        first_matrix=next((name for name in model.hierarchy_.groups if not groups.is_listed(model, name)), None),
         draw=draw,
         figures=figures,  # Read at the end of the template, when all are drawn.
     )

@@ -96,7 +96,7 @@ def _tree_and_detail(shown: OpenRun, stability: Stability | None) -> None:
 
 def _group(model: HCIModel, group: str, stability: Stability | None) -> None:
     sentences = " ".join(groups.group_sentences(model, group, stability))
-    if not group_lists.is_listed(model, group):
+    if not groups.is_listed(model, group):
         chart(groups.matrix_figure(model, group, stability), key="matrix")
         text.sentence(sentences)
         text.caption(groups.matrix_caption(stability))

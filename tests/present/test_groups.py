@@ -7,7 +7,7 @@ import pytest
 from hci_core import Hierarchy, stated_model
 from hci_core.analysis.stability import Stability, bootstrap
 from hci_core.present import group_lists
-from hci_core.present.groups import group_sentences, matrix_figure
+from hci_core.present.groups import group_sentences, is_listed, matrix_figure
 from tests.present.specimens import cube, specimen
 
 TRIPLES = {
@@ -59,9 +59,9 @@ def test_a_large_group_lists_its_few_interactions():
     text = f"tree: {{Top: {names}}}\ngroups: {{Top: {{synergy: [[x31, x39, 0.05]]}}}}\ncriteria:\n"
     hierarchy = Hierarchy.from_yaml(text + "".join(f"  {name}: {{shape: increasing}}\n" for name in names))
     model = stated_model(hierarchy, pd.DataFrame(np.eye(40), columns=names))
-    assert group_lists.is_listed(model, "Top")
+    assert is_listed(model, "Top")
     assert group_lists.interactions_table(model, "Top").to_numpy().tolist() == [["x31 and x39", "both needed", "+0.05"]]
     assert group_lists.list_caption(model, "Top") == "1 of the 780 pairs interacts, and the rest are exactly 0."
     assert "the first 8 of 40" in group_lists.shares_figure(model, "Top").layout.xaxis.title.text
     assert group_sentences(model, "Top")[1].startswith("x31 and x39 are both needed")
-    assert not group_lists.is_listed(specimen("stated")[1].model, "Top")
+    assert not is_listed(specimen("stated")[1].model, "Top")
