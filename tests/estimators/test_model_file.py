@@ -41,6 +41,26 @@ def test_a_file_of_version_1_still_gives_the_scores_that_it_was_saved_with(kind)
     pd.testing.assert_frame_equal(found, pd.read_csv(FROZEN / f"{kind}.csv"), check_dtype=False, rtol=1e-9, atol=1e-9)
 
 
+@pytest.mark.parametrize("link", ["log", "floored", "class", "gap", "stated"])
+def test_a_file_of_version_2_still_gives_the_scores_that_it_was_saved_with(link):
+    folder = FROZEN.with_name("version_2")  # With codes, row weights, and an empty cell worse than any value.
+    model = load(folder / f"{link}.json")
+    table = read_table(folder / "table.csv", formats=model.formats_)
+    found = model.node_scores(table).assign(prediction=model.predict(table))
+    found["from typical"] = model.contributions(table).iloc[:, 0]
+    pd.testing.assert_frame_equal(found, pd.read_csv(folder / f"{link}.csv"), check_dtype=False, rtol=1e-9, atol=1e-9)
+    assert model.learned_empties_.get("age") == (None if link == "stated" else 40)
+
+
+def test_a_model_of_version_1_keeps_every_pair_and_is_saved_as_version_2_without_changing_what_was_read():
+    text = (FROZEN / "regression.json").read_bytes()
+    content = json.loads(text)
+    saved = model_from_dict(content).to_dict()
+    assert content == json.loads(text)
+    assert (saved["version"], saved["link"]["name"], saved["parameters"]["select_interactions"]) == (2, "affine", False)
+    assert model_from_dict(saved).to_dict() == saved
+
+
 def test_the_frozen_files_hold_every_utility_scale_and_aggregator():
     model = load(FROZEN / "regression.json")
     assert set(model.shapes_.values()) == {"increasing", "decreasing", "peak", "valley", "unordered", "fixed"}
@@ -84,6 +104,8 @@ def test_class_labels_keep_their_type(labels, tmp_path):
         ("criteria/a/utility/empty", 7, "utility"),
         ("criteria/t/utility/order", [0, 1], "damaged"),
         ("link/thresholds", [0.1, 0.2], "thresholds"),
+        ("link/name", "log", "link.name"),
+        ("criteria/a/scale/codes", [-9], "codes"),
         ("link/sharpness", -1, "link"),
         ("link/sharpness", [], "link.sharpness"),
         ("quality", {"task": "classification"}, "quality.count.* is missing"),
