@@ -65,10 +65,10 @@ def _as_stated(records: pd.DataFrame, options: ReadOptions) -> Layout:
 def _finder(
     cells: pd.DataFrame, options: ReadOptions, edition: Edition, notes: list[Note]
 ) -> tuple[Finder, pd.DataFrame, dict[int, Finding]]:
-    """A finder for the table, the cells with an alternative in each row, and the settings above the header."""
+    """A finder for the table, the cells with an alternative in each row, and the settings that would mislead it."""
     if not options.transpose:
         grid = Grid(_without(cells, options))
-        above = _above_header(grid, options, edition)
+        above = _before_header(grid, options, edition)
         settled = above or options.transpose is not None or options.header_row is not None
         if settled or not _is_transposed(grid, options, edition):
             grid = Grid(_without(cells, options, *above)) if above else grid
@@ -76,7 +76,7 @@ def _finder(
         message = "The criteria seem to be in rows and the alternatives in columns, so the table was transposed."
         notes.append(Note(message, warning=True, option="transpose"))
     cells = turned(Grid(cells), notes)
-    above = _above_header(Grid(_without(cells, options)), options, edition)
+    above = _before_header(Grid(_without(cells, options)), options, edition)
     return Finder(Grid(_without(cells, options, *above)), options, notes, transposed=True), cells, above
 
 
@@ -84,8 +84,8 @@ def _is_transposed(grid: Grid, options: ReadOptions, edition: Edition) -> bool:
     return is_on_its_side(grid, options) and not any(rule(grid, options) for rule in edition.against_transposing)
 
 
-def _above_header(grid: Grid, options: ReadOptions, edition: Edition) -> dict[int, Finding]:
-    return {number: finding for rule in edition.above_header for number, finding in rule(grid, options).items()}
+def _before_header(grid: Grid, options: ReadOptions, edition: Edition) -> dict[int, Finding]:
+    return {number: finding for rule in edition.before_header for number, finding in rule(grid, options).items()}
 
 
 def _without(cells: pd.DataFrame, options: ReadOptions, *rows: int) -> pd.DataFrame:

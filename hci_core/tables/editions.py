@@ -22,7 +22,7 @@ class Edition:
     """The rules of each stage, in the order in which they apply."""
 
     on_source: tuple[Callable[[Source], None], ...] = ()
-    above_header: tuple[Callable[[Grid, ReadOptions], dict[int, Finding]], ...] = ()
+    before_header: tuple[Callable[[Grid, ReadOptions], dict[int, Finding]], ...] = ()
     against_transposing: tuple[Callable[[Grid, ReadOptions], bool], ...] = ()
     on_layout: tuple[Callable[[Source, Layout], None], ...] = ()
     on_body: tuple[Callable[[Body], dict[int, Finding]], ...] = ()
@@ -35,7 +35,7 @@ EDITIONS = {
     1: Edition(),
     2: Edition(
         on_source=(formatting.show_percents,),
-        above_header=(heads.settings_above_header,),
+        before_header=(heads.settings_above_header, heads.settings_below_words),
         against_transposing=(heads.is_upright,),
         on_layout=(formatting.fill_merged, heads.describe_second_header),
         on_body=(
@@ -45,6 +45,7 @@ EDITIONS = {
             blocks.later_blocks,
             summaries.summaries_at_ends,
             odd_rows.odd_ends,
+            odd_rows.figures_among_levels,
             summaries.summaries_at_ends,  # Again, for a total that settings followed.
             summaries.mean_inside,
             blocks.loose_ends,

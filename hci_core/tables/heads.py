@@ -54,6 +54,16 @@ def settings_above_header(grid: Grid, options: ReadOptions) -> dict[int, Finding
     return found | dict.fromkeys(words, Finding(Reason.SETTINGS, doubted=True))
 
 
+def settings_below_words(grid: Grid, options: ReadOptions) -> dict[int, Finding]:
+    """In a table of words alone, a row of weights would make every row above it look like a header."""
+    rows = [number for number in grid.rows if not grid.is_caption(number)]
+    figured = [number for number in rows if any(map(is_value, grid.rows[number][1:]))]
+    if not figured or rows.index(figured[0]) <= _SMALL_BLOCK + 1 or set(figured) & set(options.keep_rows):
+        return {}
+    found = {n: Finding(reason, doubted=True) for n in figured if (reason := held_in(grid.rows[n]))}
+    return found if len(found) == len(figured) and 2 * len(figured) < len(rows) else {}
+
+
 def _find_header(grid: Grid, rows: list[int]) -> int:
     """The first row of names or, if that only heads a block of settings, the next; 0 if there is none."""
     headers = [number for number in rows[: _MOST_ABOVE + 1] if _is_header(grid, number)]

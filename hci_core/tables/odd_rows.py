@@ -50,6 +50,18 @@ def _odd_end(body: Body, rows: np.ndarray) -> dict[int, Finding]:
     return doubts
 
 
+def figures_among_levels(body: Body) -> dict[int, Finding]:
+    """Criteria whose values are words have weights too, so a row at either end has numbers in their columns."""
+    rows, found = body.rows, dict[int, Finding]()
+    ends = np.union1d(rows[:LONGEST_SETTINGS], rows[-LONGEST_SETTINGS:])
+    for row in ends[(body.figure_texts[ends] > 0) & (body.usual_texts[ends] == 0)].tolist():
+        if reason := held_in(body.cells(row)):
+            found |= body.findings([row], Finding(reason, doubted=True))
+        elif body.figure_texts[row] > 1:
+            found |= body.findings([row], doubt(Reason.UNLIKE))
+    return found
+
+
 def as_settings(body: Body, rows: np.ndarray) -> dict[int, Finding]:
     """Findings that leave these rows out, as weights or directions where they show that they are."""
     reasons = [held_in(body.cells(row)) for row in rows[:LONGEST_SETTINGS]] + [None] * len(rows[LONGEST_SETTINGS:])

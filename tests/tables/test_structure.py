@@ -126,6 +126,13 @@ def test_whole_weights_above_the_header_are_a_guess_and_unknown_directions_none(
     assert warned_rows(reading) == [1, 2]
 
 
+def test_weights_are_found_among_criteria_that_hold_words():
+    levels = "Van,Price,Range,Load\nAsh,low,far,big\nBay,high,near,big\nElm,low,near,small\nFir,high,far,small\n"
+    reading = reading_of(levels + "Paino,0.5,0.3,0.2\n")
+    assert (len(reading.table), reading.suggestions.weights) == (4, WEIGHTS)
+    assert warned_rows(reading_of(levels.replace("Ash", "Paino,5,3,2\nAsh"), transpose=False)) == [2]
+
+
 def test_words_below_the_header_are_units_in_any_language():
     reading = reading_of(HEADER + ",euroa,kilometriä,kiloa\n" + VANS)
     assert reading.suggestions.units == {"Price": "euroa", "Range": "kilometriä", "Load": "kiloa"}
