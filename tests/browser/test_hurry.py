@@ -46,6 +46,7 @@ def test_text_typed_just_before_leaving_is_kept_and_trained(app):
 
 def test_text_that_cannot_be_saved_is_kept_and_never_overwrites_another_tab_unasked(new_visitor):
     project, older, newer = suppliers((0, 1, "better")), new_visitor(), new_visitor()
+    older.page.emulate_media(color_scheme="dark")
     start = project.draft
     for app in (older, newer):
         app.visit("hierarchy", ws=project.id)
