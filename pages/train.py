@@ -14,6 +14,7 @@ from hci_core.projects.runs import OpenRun
 from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.charts import chart
+from pages.common.codes import codes_button
 from pages.common.controls import bound, guarded
 from pages.common.movement import show_movement
 from pages.common.navigation import link, next_step
@@ -55,6 +56,7 @@ def choose_source(project: Project) -> None:
 def choose_settings(latest: Mapping[str, Any]) -> dict[str, Any]:
     """A browser that is new to the project starts from the `latest` settings used."""
     start = {"optimizer": latest.get("optimizer", "newton"), "curved": latest.get("utilities") != "linear"}
+    start["select_interactions"] = latest.get("select_interactions", True)
     for key, value in (start | {name: latest.get(name) for name in NUMBERS}).items():
         st.session_state.setdefault(key, value)
     kept: dict[str, Any] = {"persist_state": "session"}
@@ -64,6 +66,11 @@ def choose_settings(latest: Mapping[str, Any]) -> dict[str, Any]:
     with st.popover("Advanced", icon=":material/tune:", key="advanced"):
         curved = st.toggle("Learn the shape of each utility curve", key="curved", help="Off: straight.", **kept)
         settings: dict[str, Any] = {"optimizer": optimizer, "utilities": "learned" if curved else "linear"}
+        help = "The others are exactly 0, which is easier to read. Off: every pair may interact, as in the paper."
+        if not st.toggle(
+            "Keep only the interactions that the data support", key="select_interactions", help=help, **kept
+        ):
+            settings["select_interactions"] = False
         columns = st.columns(2, width=440)
         offered = [name for name in NUMBERS if optimizer == "adam" or name not in ADAM_ONLY]
         for place, name in enumerate(offered):
@@ -120,6 +127,7 @@ def results(shown: OpenRun) -> None:
     text.sentence(quality.quality_sentence(model), lead=True)
     for warning in quality.quality_warnings(model):
         text.notice(warning, "warning")
+    codes_button(shown.project)
     show_movement(shown)
     if shown.run.stated:
         ways_forward()

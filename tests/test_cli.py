@@ -62,6 +62,11 @@ def test_fit_saves_what_a_training_run_gives(run):
     assert saved.predict(study.table) == pytest.approx(expected.predict(study.table))
 
 
+def test_fit_keeps_every_pair_when_asked(run):
+    assert run("fit data.csv -H tree.yaml -o all.json --utilities linear --all-interactions")[0] == 0
+    assert (load("all.json").select_interactions, load("model.json").select_interactions) == (False, True)
+
+
 def test_score_prints_only_csv_in_the_order_of_the_input(run):
     status, out, _ = run("score model.json data.csv")
     scored, model, table = pd.read_csv(io.StringIO(out)), load("model.json"), read_table("data.csv")

@@ -107,7 +107,7 @@ def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated:
     reading = dict(table.attrs.get("formats", {}).get(column.name, {}))
     codes = criterion.codes or ()
     column = without_codes(column, codes)
-    if (kind := _kind(criterion, column, stated)) == "text":
+    if (kind := criterion_kind(criterion, column, stated)) == "text":
         scale = replace(_level_scale(hierarchy, criterion, column, reading, stated), codes=codes)
     else:
         blank = Scale(kind, format=reading, codes=codes)
@@ -119,7 +119,7 @@ def learn_scale(hierarchy: Hierarchy, name: str, table: pd.DataFrame, *, stated:
     return scale
 
 
-def _kind(criterion: Criterion, column: pd.Series, stated: bool) -> str:
+def criterion_kind(criterion: Criterion, column: pd.Series, stated: bool = False) -> str:
     """What the column holds, once its codes are gone: "number", "date" or "text"."""
     if criterion.levels:
         return "text"

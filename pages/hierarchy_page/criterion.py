@@ -1,17 +1,28 @@
 """The controls for one criterion."""
 
+import csv
+
 import pandas as pd
 import streamlit as st
 
 from hci_core.hierarchy import editing
 from hci_core.tables import as_text
+from pages.common.codes import codes_button
 from pages.common.controls import keyed
 from pages.common.text import caption, notice
 from pages.hierarchy_page.direction import MOST_LEVELS, DirectionControls, as_day
 from pages.hierarchy_page.edits import Edits
 from pages.hierarchy_page.group import label_input, parent_picker
 
-_MISSING = {"typical": "A typical value", "worst": "The worst value"}
+_AUTO = ""  # No value is empty.
+_MISSING = {
+    _AUTO: "Learned if there are enough",
+    "learned": "Learned from the data",
+    "typical": "A typical value",
+    "worst": "The worst value",
+}
+_MISSING_HELP = "With too few to learn from, an empty cell is typical. Choose the worst if leaving one could pay."
+_CODES_HELP = "Values that stand for “no value”, with commas between them. They count as empty cells."
 _RANGE_HELP = "The utility runs from 0 to 100 across this range. Left empty, the range comes from the table."
 
 
@@ -46,14 +57,28 @@ def _description(controls: DirectionControls) -> None:
     unit = edits.bind("unit", name, criterion.unit or "", lambda new: controls.set(unit=new.strip()))
     right.text_input("Unit", placeholder="None", **unit)
     levels = controls.levels[:MOST_LEVELS] if controls.kind == "text" else []
+    missing = _AUTO if criterion.if_empty == "auto" else criterion.missing
     right.selectbox(
         "An empty cell counts as",
-        list(dict.fromkeys([*_MISSING, criterion.missing, *levels])),
+        list(dict.fromkeys([*_MISSING, missing, *levels])),
         format_func=lambda option: _MISSING.get(option, option),
         accept_new_options=controls.kind != "text",
-        help=None if controls.kind == "text" else "You can also type a value.",
-        **edits.bind("missing", name, criterion.missing, lambda new: controls.set(missing=new)),
+        help=_MISSING_HELP + ("" if controls.kind == "text" else " You can also type a value."),
+        **edits.bind("missing", name, missing, lambda new: controls.set(missing=new)),
     )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        codes = edits.bind("codes", name, _codes_text(criterion.codes), lambda new: controls.set(codes=_codes(new)))
+        st.text_input("Codes for empty", placeholder="None, or such as -9, 999", help=_CODES_HELP, **codes)
+        codes_button(edits.project, name)
+
+
+def _codes_text(codes: tuple[str, ...] | None) -> str:
+    return ", ".join(f'"{code}"' if "," in code else code for code in codes or ())
+
+
+def _codes(text: str) -> list[str] | None:
+    """A code that holds a comma is in quotes."""
+    return [code.strip() for code in next(csv.reader([text], skipinitialspace=True)) if code.strip()] or None
 
 
 def _curve(controls: DirectionControls) -> None:

@@ -7,9 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from hci_core.estimators.codes import without_codes
+from hci_core.estimators.scales import criterion_kind
 from hci_core.hierarchy import Criterion, editing
 from hci_core.present import style
-from hci_core.tables import as_numbers, as_text, column_kind, column_of
+from hci_core.tables import as_numbers, as_text, column_of
 from pages.common.controls import keyed, pressed
 from pages.common.text import caption
 from pages.hierarchy_page.edits import Edits
@@ -31,8 +33,8 @@ class DirectionControls:
     def __init__(self, edits: Edits, name: str, key: str) -> None:
         self.edits, self.name, self.key = edits, name, key
         table = edits.project.table
-        self.column = column_of(table, name)
-        self.kind = "text" if self.criterion.levels else column_kind(self.column)
+        self.column = without_codes(column_of(table, name), self.criterion.codes or ())
+        self.kind = criterion_kind(self.criterion, self.column)
 
     @property
     def criterion(self) -> Criterion:
