@@ -187,3 +187,22 @@ def test_score_prints_names_as_they_were_written(names, tmp_path, capsys):
     capsys.readouterr()
     assert main(["score", model, data]) == 0
     assert [line.partition(",")[0] for line in capsys.readouterr().out.splitlines()[1:]] == names
+
+
+def test_a_nameless_row_has_its_files_number_and_a_counted_one_keeps_its_meaning(run):
+    Path("new.csv").write_text("Offers of May\n\nprice,delay,maker\n1,2,Ash\n8,20,Elm\n4,9,Ash\n")
+    for flag, ids in (("", ["Row 1", "Row 2", "Row 3"]), ("--file-rows", ["File row 4", "File row 5", "File row 6"])):
+        assert pd.read_csv(io.StringIO(run(f"score model.json new.csv {flag}")[1]))["id"].tolist() == ids
+    assert run("explain model.json new.csv --row 2")[1].startswith("File row 5 scores")
+    assert json.loads(run("explain model.json new.csv --row 2 --json")[1])["id"] == "Row 2"
+    Path("new.csv").write_text("name,price,delay,maker\nA,1,2,Ash\n,8,20,Elm\nC,4,9,Ash\nD,5,5,Elm\n")
+    assert pd.read_csv(io.StringIO(run("score model.json new.csv")[1]))["id"].tolist() == ["A", "File row 3", "C", "D"]
+
+
+def test_a_choice_among_sheets_is_a_warning(run):
+    with pd.ExcelWriter("new.xlsx", engine="xlsxwriter") as book:
+        for sheet in ("Last year", "Current"):
+            read_table("data.csv").drop(index=0).to_excel(book, sheet_name=sheet, index=False)
+    for command in ("score", "explain --row N2", "report -o out.html"):
+        assert 'Warning: The sheet "Last year" was read' in run(f"{command} model.json new.xlsx")[2]
+    assert "Warning: The sheet" not in run("score model.json new.xlsx --sheet Current")[2]

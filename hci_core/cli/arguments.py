@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hci_core.cli.reader_flags import add_flags
 
-_ROW = "its name in the id column; without one, its number from 1"
+_ROW = "its name in the id column; without one, 'File row 8' or its place from 1"
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -81,6 +81,8 @@ def _evidence(command: argparse.ArgumentParser) -> None:
 def _model_and_data(command: argparse.ArgumentParser) -> None:
     command.add_argument("model", type=_path, metavar="MODEL.json", help="a model from `fit` or from the dashboard")
     _data(command)
+    counted = 'in CSV and JSON, call the rows of a table without names "File row 8", not "Row 7" for the seventh'
+    command.add_argument("--file-rows", action="store_true", help=counted)
 
 
 def _output(command: argparse.ArgumentParser, name: str) -> None:

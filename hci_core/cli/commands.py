@@ -36,13 +36,13 @@ def fit(arguments: Namespace) -> None:
 
 
 def score(arguments: Namespace) -> None:
-    ranking = ranking_from(arguments)
+    ranking = ranking_from(arguments, for_programs=True)
     _tell_of_cells(ranking)
     print_bytes(csv_bytes(ranking.summary(), for_excel=False))
 
 
 def explain(arguments: Namespace) -> None:
-    ranking = ranking_from(arguments)
+    ranking = ranking_from(arguments, for_programs=arguments.json)
     one = ranking.alternative(position_of(ranking, arguments.row))
     rival = None if arguments.against_row is None else ranking.alternative(position_of(ranking, arguments.against_row))
     explained = breakdown(one, rival or arguments.against or "typical")

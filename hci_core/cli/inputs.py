@@ -27,8 +27,10 @@ from hci_core.tables import (
     read_pairs,
     unfold_choices,
 )
+from hci_core.tables.carrying import doubting_sheet
 from hci_core.tables.limits import MAX_BYTES
 from hci_core.tables.pairs import Pair
+from hci_core.tables.row_names import names_in_file, pairs_notes
 
 _FLAGS = {"types": "--type", "empty_marks": "--empty-mark", "day_first": "--day-first and --month-first"}
 
@@ -37,7 +39,7 @@ def study_from(arguments: Namespace) -> Study:
     """Pairs come before the target column, and that before a survey's choices."""
     with _faults_in(arguments.hierarchy):
         hierarchy = Hierarchy.load(arguments.hierarchy)
-    table, choices = _alternatives(arguments, hierarchy, {})
+    table, choices, unnamed = _alternatives(arguments, hierarchy, {})
     if arguments.pairs:
         hierarchy = replace(hierarchy, target=Target()) if hierarchy.target.column else hierarchy
     with _faults_in(arguments.hierarchy):
@@ -50,27 +52,37 @@ def study_from(arguments: Namespace) -> Study:
     ties: list[Pair] = []
     if arguments.pairs:
         listed = read(read_file(arguments.pairs, DataError, most=MAX_BYTES), arguments.pairs.name)
-        pairs, ties = read_pairs(_told(listed), table, hierarchy.id)
+        for note in pairs_notes(listed, unnamed if hierarchy.id is None else None):
+            tell(f"{'Warning' if note.warning else 'Note'}: In {arguments.pairs.name}: {note}")
+        pairs, ties = read_pairs(listed.table, table, hierarchy.id, unnamed)
     if not (choices or pairs or ties):
         return Study.of(table, hierarchy)
     return Study.of(table, hierarchy, pairs=[*choices, *pairs], ties=ties)
 
 
-def ranking_from(arguments: Namespace) -> Ranking:
-    """The table is read the way the model's own was, and its names as written, so that "01" does not become 1."""
+def ranking_from(arguments: Namespace, *, for_programs: bool = False) -> Ranking:
+    """The table is read the way the model's own was, and its names as written, so that "01" does not become 1.
+
+    Output `for_programs` counts the rows of a table that has no column of names, unless --file-rows is given.
+    """
     model = load(arguments.model)
     name = model.hierarchy_.id
-    table, _ = _alternatives(arguments, model.hierarchy_, model.formats_ | ({name: {"kind": "text"}} if name else {}))
-    ranking = Ranking(model, table)
-    if name and find_column(table, name) is None:
+    formats = model.formats_ | ({name: {"kind": "text"}} if name else {})
+    table, _, unnamed = _alternatives(arguments, model.hierarchy_, formats)
+    has_names = name is not None and find_column(table, name) is not None
+    is_counted = for_programs and not has_names and not arguments.file_rows
+    ranking = Ranking(model, table, unnamed=None if is_counted else unnamed)
+    if name and not has_names:
         tell(f'Note: The table has no column "{name}", so the alternatives go by their row number.')
+    if is_counted and unnamed:
+        tell(f'Note: "Row 1" is the first alternative, which is "{unnamed[0]}". (See --file-rows.)')
     return ranking
 
 
 def position_of(ranking: Ranking, name: str) -> int:
-    """Where rows have no names, "7" means "Row 7"."""
-    numbered = f"Row {name.strip()}"
-    return ranking.find(numbered if name not in ranking.names.array and numbered in ranking.names.array else name)
+    """Where rows have no names, "7" means "Row 7", the seventh."""
+    numbered, names = f"Row {name.strip()}", ranking.counted_names.array
+    return ranking.find(numbered if name not in names and numbered in names else name)
 
 
 @contextmanager
@@ -84,18 +96,18 @@ def _faults_in(path: Path) -> Iterator[None]:
 
 def _alternatives(
     arguments: Namespace, hierarchy: Hierarchy, formats: Mapping[str, Any]
-) -> tuple[pd.DataFrame, list[tuple[int, int]]]:
-    """One row an alternative. A survey with one choice a row is unfolded, and gives its choices as pairs."""
+) -> tuple[pd.DataFrame, list[tuple[int, int]], list[str] | None]:
+    """One row an alternative, a survey's choices as pairs, and what to call the rows that have no name."""
     options = replace(options_from_flags(arguments), formats=dict(formats))
     content = read_file(arguments.data, DataError, most=MAX_BYTES)
     reading = read(content, arguments.data.name, options)
     if (survey := _survey(reading.table, hierarchy)) is None:
-        return _told(reading), []
+        return _told(reading), [], names_in_file(reading)
     if known := {column: formats[name] for name in formats for column in survey.attributes.get(name, ())}:
         reading = read(content, arguments.data.name, replace(options, formats=options.formats | known))
     table, choices = unfold_choices(_told(reading), survey)
     tell(f'Note: Each row was read as a choice among {len(survey.options)} options, made in "{survey.choice}".')
-    return table, choices
+    return table, choices, None
 
 
 def _survey(table: pd.DataFrame, hierarchy: Hierarchy) -> ChoiceLayout | None:
@@ -105,7 +117,7 @@ def _survey(table: pd.DataFrame, hierarchy: Hierarchy) -> ChoiceLayout | None:
 
 def _told(reading: Reading) -> pd.DataFrame:
     """The table, once what was guessed or left out has been said, with the flag that overrides a doubtful guess."""
-    for note in reading.notes:
+    for note in map(doubting_sheet, reading.notes):
         flag = note.warning and note.option and _FLAGS.get(note.option, f"--{note.option.replace('_', '-')}")
         tell(f"{'Warning' if note.warning else 'Note'}: {note}" + (f" (See {flag}.)" if flag else ""))
     return reading.table

@@ -1,7 +1,7 @@
 """A table under a model: each alternative's scores, rank and prediction, and what is doubtful about its cells."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -84,10 +84,13 @@ class Alternative:
 
 
 class Ranking:
-    """Scores a table once, so that any number of questions about its rows are cheap."""
+    """Scores a table once, so that any number of questions about its rows are cheap.
 
-    def __init__(self, model: HCIModel, table: Table) -> None:
-        self.model, self.table = model, as_table(table)
+    `unnamed` says what to call each row that has no name, in place of "Row 7" for the seventh.
+    """
+
+    def __init__(self, model: HCIModel, table: Table, *, unnamed: Sequence[str] | None = None) -> None:
+        self.model, self.table, self._unnamed = model, as_table(table), unnamed
         self.criteria = list(model.network_.criteria)
         self.node_scores = model.node_scores(self.table)
         self.scores = self.node_scores.iloc[:, 0].to_numpy()
@@ -102,6 +105,11 @@ class Ranking:
 
     @cached_property
     def names(self) -> pd.Series:
+        return alternative_names(self.table, self._label(self.model.hierarchy_.id), self._unnamed)
+
+    @cached_property
+    def counted_names(self) -> pd.Series:
+        """As `names`, but with "Row 7" for the seventh if it has none."""
         return alternative_names(self.table, self._label(self.model.hierarchy_.id))
 
     @cached_property
@@ -151,7 +159,12 @@ class Ranking:
 
     def find(self, name: str) -> int:
         """The position of the alternative with this name."""
-        for matches in (lambda: self.names == name, lambda: self.names.str.casefold() == name.strip().casefold()):
+        for matches in (
+            lambda: self.names == name,
+            lambda: self.counted_names == name,
+            lambda: self.names.str.casefold() == name.strip().casefold(),
+            lambda: self.counted_names.str.casefold() == name.strip().casefold(),
+        ):
             if len(found := np.flatnonzero(matches())):
                 return int(found[0])
         hint = did_you_mean(name, self.names.iloc[:_MOST_HINTED].tolist())

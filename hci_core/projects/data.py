@@ -33,6 +33,7 @@ from hci_core.tables import (
 )
 from hci_core.tables.matching import NO_ROW, completed, match_rows
 from hci_core.tables.options import EDITION
+from hci_core.tables.row_names import names_in_file
 
 Pairs = list[tuple[Any, Any]]  # Positions of rows.
 MOST_LEVELS = 30  # A text column with more is taken for names or remarks, and starts outside the tree.
@@ -109,8 +110,24 @@ class Data:
         used = {str(label) for name in names if name and (label := find_column(self.table, name)) is not None}
         return used.union(*(self.survey.attributes.get(name, ()) for name in used if self.survey))
 
+    def columns_of_interest(self, tree: Hierarchy) -> set[str]:
+        """Those in use. If the tree uses all that it can, also the rest: a misreading may be what keeps one out."""
+        used = self.columns_used_by(tree)
+        return {*used, *self.columns} if used >= set(self.usable) else used
+
+    @cached_property
+    def unnamed(self) -> list[str] | None:
+        """What each row is called if it has no name, or None where rows are just counted.
+
+        A survey's options are no rows of the file. A table of format 1 keeps the names that it had, until a row is
+        added or removed.
+        """
+        is_as_stored = self.reading.options.edition == 1 and np.array_equal(self.numbers, self.reading.row_numbers)
+        return None if self.survey or is_as_stored else names_in_file(self.reading, self.numbers.tolist())
+
     def names(self, id_column: str | None) -> pd.Series:
-        return alternative_names(self.table, id_column if id_column in self.table.columns else None)
+        label = None if id_column is None else find_column(self.table, id_column)
+        return alternative_names(self.table, label, self.unnamed)
 
     def fault(self, text: str) -> InputError | None:
         """What is wrong with `text` as a hierarchy for this table, if anything."""
@@ -121,7 +138,7 @@ class Data:
         return None
 
     def pairs_in(self, content: bytes, name: str, id_column: str | None) -> tuple[Pairs, Pairs]:
-        return read_pairs(read_listing(content, name).table, self.table, id_column)
+        return read_pairs(read_listing(content, name).table, self.table, id_column, self.unnamed)
 
     @cached_property
     def _places(self) -> pd.Index:

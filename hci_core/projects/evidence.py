@@ -12,8 +12,8 @@ from hci_core.present.style import count
 from hci_core.projects.data import Data, Pairs, load, read_listing
 from hci_core.projects.folder import read_part
 from hci_core.projects.inputs import Inputs, Opinions, PairsFile
-from hci_core.tables.carrying import sheet_doubts
 from hci_core.tables.matching import NO_ROW
+from hci_core.tables.row_names import pairs_notes
 
 if TYPE_CHECKING:
     from hci_core.analysis.study import Study
@@ -44,9 +44,9 @@ def pairs_among(folder: Path, listed: PairsFile | None, now: Data) -> tuple[Pair
 def notes_on_pairs(folder: Path, listed: PairsFile, now: Data) -> list[str]:
     """What is doubtful in how the file of pairs was read, and how many of its pairs the table cannot use."""
     reading = read_listing(read_part(folder, listed.file.part), listed.file.name)
-    notes = [f"{note} To use another, save it as a file of its own." for note in sheet_doubts(reading)]
-    notes += [note.text for note in reading.notes if note.warning]
-    whole, usable = (sum(map(len, pairs_among(folder, listed, data))) for data in (load(folder, listed.table), now))
+    then = load(folder, listed.table)
+    notes = [note.text for note in pairs_notes(reading, then.unnamed if listed.id is None else None) if note.warning]
+    whole, usable = (sum(map(len, pairs_among(folder, listed, data))) for data in (then, now))
     if usable < whole:
         notes.append(f"{count(whole - usable, 'pair')} set aside, until the table has those alternatives again.")
     return notes

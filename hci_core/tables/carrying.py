@@ -1,6 +1,6 @@
 """Read a new file as an earlier one was read: the same sheet, types and marks, and the same rows left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from hci_core.tables.notes import Note
 from hci_core.tables.numbers import is_number
 from hci_core.tables.options import ROW_OPTIONS, ReadOptions
 from hci_core.tables.reading import Reading, read
+from hci_core.tables.row_lists import row_ranges
 from hci_core.tables.text import cell_text, find_column, listed, quoted, text_key
 from hci_core.tables.workbooks import is_workbook
 
@@ -45,17 +46,21 @@ def read_like(content: bytes, name: str, earlier: Reading, given: ReadOptions) -
     for option in filter(rows.get, ROW_OPTIONS):
         rows[option], lost = _followed(rows[option], *sheets)
         if lost:
-            said = f"Row {listed(lost)} of the earlier file had its role set by you, but is not in this one."
+            said = f"{_rows_in_words(lost).capitalize()} of the earlier file, whose role you set, cannot be found here."
             notes.append(Note(f"{said} Check which rows were read.", True, option))
     placed = replace(options, **rows)
     reading = first if placed == options else read(content, name, placed)
     types = {column: kind for column, kind in given.types.items() if find_column(reading.table, column) is not None}
     if rows["skip_rows"]:
-        notes.append(Note(f"Row {listed(rows['skip_rows'])} is left out, as it was before.", option="skip_rows"))
+        notes.append(Note(f"Left out, as before: {_rows_in_words(rows['skip_rows'])}.", option="skip_rows"))
     if types:
         placed = replace(placed, types=types)
         reading = read(content, name, placed)
     return CarriedReading(placed, reading, notes)
+
+
+def _rows_in_words(rows: Sequence[int]) -> str:
+    return f"row{'s' * (len(rows) > 1)} {listed(row_ranges(rows))}"
 
 
 def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptions) -> tuple[Reading, ReadOptions]:
@@ -92,15 +97,15 @@ def _ways(content: bytes, earlier: Reading, given: ReadOptions) -> Iterator[Read
                 yield options
 
 
-def sheet_doubts(reading: Reading) -> list[Note]:
-    """A warning if the reader chose among several sheets, for where nobody sees which it took."""
-    return [replace(note, warning=True) for note in reading.notes if note.option == "sheet" and not note.warning]
+def doubting_sheet(note: Note) -> Note:
+    """As a warning if it tells of a choice among several sheets: for where nobody sees which was taken."""
+    return replace(note, warning=True) if note.option == "sheet" else note
 
 
 def _sheet_notes(earlier: Reading, reading: Reading) -> list[Note]:
     before, now = earlier.options.sheet, reading.options.sheet
     if before is None or now is None or len(reading.sheets) < 2:
-        return sheet_doubts(reading)
+        return [doubting_sheet(note) for note in reading.notes if note.option == "sheet"]
     if text_key(before) == text_key(now):
         return [Note(f"The sheet {quoted(now)} was read, as before.", option="sheet")]
     return [Note(f"This file has no table on a sheet {quoted(before)}, so {quoted(now)} was read.", True, "sheet")]

@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
-import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, did_you_mean
@@ -24,17 +23,17 @@ _VERDICT = r"relation|result|outcome|answer|verdict|preference|choice"
 
 
 def read_pairs(
-    pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None, row_numbers: np.ndarray | None = None
+    pair_table: pd.DataFrame, table: pd.DataFrame, id_column: Hashable | None, unnamed: Sequence[str] | None = None
 ) -> tuple[list[Pair], list[Pair]]:
     """The (better, worse) pairs and the ties that `pair_table` names, as index labels of `table`.
 
-    Without an id column, alternatives go by their row number, counted from 1. With a reading's `row_numbers`, the
-    name "Row 7" means the file's row 7, as in `alternative_names`; a bare 7 is still the seventh alternative.
+    Without an id column, alternatives go by their row number, counted from 1. A row with no name also goes by its
+    entry in `unnamed`, as in `alternative_names`.
     """
-    names = alternative_names(table, id_column, row_numbers).tolist()
-    pair_table = _with_lost_row(pair_table, names)
+    names, others = (alternative_names(table, id_column, fallback).tolist() for fallback in (None, unnamed))
+    pair_table = _with_lost_row(pair_table, [*names, *others])
     first, second, verdict = _columns(pair_table)
-    rows = _Rows(table, id_column, names)
+    rows = _Rows(table, id_column, names, others)
     answers = as_text(pair_table[verdict]).fillna("") if verdict is not None else [""] * len(pair_table)
     asks_tie = bool(re.fullmatch(_TIE, _header_key(verdict)))
     ordered = not re.fullmatch(_BETTER, _header_key(verdict)) and (
@@ -124,7 +123,7 @@ def _sign(answer: str, first: tuple[str, Hashable], second: tuple[str, Hashable]
 class _Rows:
     """Finds a row by its name, however that is spelled."""
 
-    def __init__(self, table: pd.DataFrame, id_column: Hashable | None, names: list[str]) -> None:
+    def __init__(self, table: pd.DataFrame, id_column: Hashable | None, names: list[str], others: list[str]) -> None:
         self.labels = table.index.tolist()
         self.names = names
         self.by_name = id_column is not None
@@ -133,6 +132,8 @@ class _Rows:
         for row, (name, shown) in enumerate(zip(given, self.names, strict=True)):
             for key in {text_key(name), text_key(shown), text_key(f"{name} (1)" if name == shown else shown)}:
                 self.rows[key].append(row)
+        for row, other in enumerate(others):
+            self.rows.setdefault(text_key(other), [row])
 
     def find(self, name: str, pair: int) -> Hashable:
         if not name:

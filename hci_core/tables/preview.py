@@ -1,6 +1,6 @@
 """A table at a glance: what each column holds, and what each row is called."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -80,15 +80,15 @@ def _histogram(values: np.ndarray, low: float, high: float) -> list[int]:
 
 
 def alternative_names(
-    table: pd.DataFrame, id_column: Hashable | None, row_numbers: Iterable[int] | None = None
+    table: pd.DataFrame, id_column: Hashable | None, unnamed: Sequence[str] | None = None
 ) -> pd.Series:
     """A name for each row that no other row has: "Fiat (2)" for the second "Fiat", "Row 7" where there is none.
 
-    With a reading's `row_numbers`, that is the file's row 7. Otherwise rows count from 1.
+    That is the seventh row. `unnamed` gives each row another name to fall back on, as `names_in_file` does.
     """
-    numbers = range(1, len(table) + 1) if row_numbers is None else row_numbers
+    unnamed = unnamed or [f"Row {number}" for number in range(1, len(table) + 1)]
     given = [""] * len(table)
     if id_column is not None:
         given = as_text(column_of(table, id_column)).fillna("").tolist()
-    names = unique_names([name or f"Row {number}" for number, name in zip(numbers, given, strict=True)])
+    names = unique_names([name or other for name, other in zip(given, unnamed, strict=True)])
     return pd.Series(names, index=table.index, dtype="str", name=id_column)

@@ -51,7 +51,7 @@ def offer_way_back(project: Project, run: Run) -> bool:
 
 
 def ranking_of(opened: OpenRun) -> Ranking:
-    return opened.cached("ranking", lambda: Ranking(opened.model, opened.table))
+    return opened.cached("ranking", lambda: Ranking(opened.model, opened.table, unnamed=opened.data.unnamed))
 
 
 def open_run(project: Project, run: Run) -> OpenRun:

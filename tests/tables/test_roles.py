@@ -16,6 +16,7 @@ from hci_core.tables import (
     row_roles,
     with_role,
 )
+from hci_core.tables.row_names import names_in_file
 
 SHEET = b"""Vans,,,
 
@@ -108,9 +109,9 @@ def test_an_impossible_role_is_refused(options, cause):
 
 def test_a_nameless_row_goes_by_its_number_in_the_file():
     reading = after()
-    assert alternative_names(reading.table, "Van", reading.row_numbers).tolist()[:2] == ["Ash", "Row 6"]
-    pairs = pd.DataFrame({"better": ["Row 6"], "worse": ["Ash"]})
-    assert read_pairs(pairs, reading.table, "Van", reading.row_numbers) == ([(1, 0)], [])
+    assert alternative_names(reading.table, "Van", names_in_file(reading)).tolist()[:2] == ["Ash", "File row 6"]
+    pairs = pd.DataFrame({"better": ["File row 6"], "worse": ["Ash"]})
+    assert read_pairs(pairs, reading.table, "Van", names_in_file(reading)) == ([(1, 0)], [])
 
 
 def test_a_note_on_cells_knows_its_column_and_rows():
