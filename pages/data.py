@@ -1,19 +1,26 @@
 """Data: bring a table, see what was read, and say what to learn."""
 
+from functools import partial
+
 import streamlit as st
 
 from hci_core.present.style import count, shorten
-from hci_core.projects import archive, store
+from hci_core.projects import archive, store, table_changes
 from hci_core.projects.project import Project
+from hci_core.tables import ReadOptions
+from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.controls import bound
 from pages.common.navigation import next_step
-from pages.common.session import current_project, use_project
-from pages.data_page import evidence, reading
+from pages.common.reading import show_reading, show_warnings
+from pages.common.session import current_project
+from pages.data_page import evidence
+from pages.data_page.columns import show_columns
+from pages.data_page.entering import enter
 from pages.data_page.goal import show_goal
+from pages.data_page.replacing import is_replacing, set_replacing, show_replacing
+from pages.data_page.rows import show_rows
 from pages.data_page.welcome import welcome
-
-MOST_WARNINGS = 3  # More would push the table itself down the page.
 
 
 def project_menu(project: Project) -> None:
@@ -34,44 +41,61 @@ def project_menu(project: Project) -> None:
             text.sentence("Its table, hierarchy, answers and runs will be gone for good.")
             if st.button("Delete for good", key="delete_project", icon=":material/delete:"):
                 store.delete(project.id)
-                use_project(None)
+                enter(None)
                 st.rerun()
+
+
+def how_it_was_read(project: Project) -> None:
+    def reread(options: ReadOptions, label: str) -> None:
+        table_changes.reread(project, options, label=label)
+
+    show_reading(project.data.reading, project.state.table.options, reread, key="reading")
 
 
 def show_project(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         top = st.container()
+        st.button("Replace table", key="start_replacing", icon=":material/sync:", on_click=partial(set_replacing, True))
         project_menu(project)
         if st.button("New project", key="new_project", icon=":material/add:", help="This one stays saved."):
-            use_project(None)
+            enter(None)
             st.rerun()
         next_step("hierarchy", "Arrange the criteria")
     with top, st.spinner("Reading the file…"):
         rows, columns = project.table.shape
     with top:
-        text.title(shorten(project.name, 32), f"{count(rows, 'alternative')}, {count(columns, 'column')}")
-    notes = project.data.reading.notes
+        text.title(shorten(project.name, 24), f"{count(rows, 'alternative')}, {count(columns, 'column')}")
+    notes, used = project.data.reading.notes, project.data.columns_used_by(project.hierarchy)
+    unfilled = [name for name in dict(project.state.table.edits.added_columns) if name in used]
+    unfilled = [name for name in unfilled if not project.data.columns[name].distinct]
     with st.container():
-        for note in [note for note in notes if note.warning][:MOST_WARNINGS]:
-            text.notice(note.text, "warning")
+        show_warnings(notes, project.data.columns_of_interest(project.hierarchy))
         evidence.show_survey(project)
-        show_goal(project)
+        if unfilled:
+            text.notice(
+                f"Fill in {listed([f'“{name}”' for name in unfilled])} under “Rows”. Each cell is saved at once."
+            )
+        else:
+            show_goal(project)
         if notes and not notes[0].warning:
             text.caption(notes[0].text + (" There is more under “How it was read”." if notes[1:] else ""))
     views = {
-        "Columns": reading.show_columns,
-        "Rows": reading.show_rows,
-        "How it was read": reading.show_reading,
-        "Bring pairs": evidence.show_pairs,
-        "Rate a few": evidence.show_ratings,
+        "Columns": show_columns,
+        "Rows": show_rows,
+        "How it was read": how_it_was_read,
+        "Rate a few, or bring pairs": evidence.show_evidence,
     }
+    has_doubts = any(note.warning and note.rows and note.column is None for note in notes)
+    st.session_state.setdefault("data_view", "Rows" if unfilled else "How it was read" if has_doubts else "Columns")
     for tab, show in zip(st.tabs(list(views), key="data_view", on_change="rerun"), views.values(), strict=True):
         if tab.open:
             with tab:
                 show(project)
 
 
-if opened := current_project():
-    show_project(opened)
-else:
+if (opened := current_project()) is None:
     welcome()
+elif is_replacing():
+    show_replacing(opened)
+else:
+    show_project(opened)

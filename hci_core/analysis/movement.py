@@ -12,6 +12,8 @@ from hci_core.explain.ranking import Ranking
 from hci_core.tables import column_kind, column_of, find_column
 from hci_core.tables.matching import NO_ROW
 
+_LEADERS = 3  # Any move in these ranks matters more than a large one further down.
+
 
 @dataclass(frozen=True, eq=False)
 class Move:
@@ -63,26 +65,31 @@ class Movement:
 
     def _earlier_values(self) -> pd.DataFrame:
         """Where the earlier table lacks a criterion, or held another kind of thing in it, no row has changed."""
-        columns = {}
+        columns, formats = {}, {}
         for name in self.after.criteria:
             values, label = column_of(self.after.table, name).iloc[self.later], find_column(self.before.table, name)
             if label is not None and column_kind(self.before.table[label]) == column_kind(values):
                 values = self.before.table[label].iloc[self.earlier]
             columns[name] = values.reset_index(drop=True)
-        return pd.DataFrame(columns)
+            formats[name] = values.attrs.get("formats", {}).get(values.name, {})
+        table = pd.DataFrame(columns)
+        table.attrs["formats"] = formats  # They say what a percent cell means.
+        return table
 
     @property
     def movers(self) -> np.ndarray:
         """Indices into `later`: first the rows that their own values moved, then those that only changed rank.
 
-        Within each, the largest moves come first, and of equal ones the best ranked.
+        Within each, those that are or were among the leaders come first, and then the largest moves.
         """
         criteria = self.after.criteria
         gaps = (
             self.after.node_scores[criteria].to_numpy()[self.later] - self._unchanged.node_scores[criteria].to_numpy()
         )
         changed = (np.abs(gaps) > NOTHING).any(axis=1)
-        order = np.lexsort((self.after.ranks[self.later], -np.abs(self.places), ~changed))
+        ranks = self.after.ranks[self.later]
+        leading = np.minimum(ranks, ranks + self.places) <= _LEADERS
+        order = np.lexsort((ranks, -np.abs(self.places), ~leading, ~changed))
         return order[(changed | (self.places != 0))[order]]
 
     def move(self, index: int) -> Move:

@@ -79,8 +79,8 @@ def _why(move: Move, gain: float) -> str:
     if refit:
         reasons.append(f"{'new' if reasons else 'The new'} model: {amount(refit, signed=True)}")
     sentences = ["; ".join(reasons)] if reasons else []
-    if not parts:
+    if not reasons:
         sentences.append("Others moved")
-    elif move.other_places:
+    elif parts and move.other_places:
         sentences.append(f"Unchanged, it would have rank {move.rank_if_unchanged:,}")
     return ". ".join(sentences) + "."

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hci_core.errors import DataError
+from hci_core.hierarchy import editing
 from hci_core.present.style import count
 from hci_core.projects.data import load
 from hci_core.projects.project import Project
@@ -106,7 +107,12 @@ def remove_column(project: Project, name: str) -> None:
             raise DataError(f"{quoted(name)} comes from the file, so it stays. Take it out of the tree instead.")
         edits = replace(edits, added_columns=tuple(column for column in edits.added_columns if column[0] != name))
         texts = {cell: text for cell, text in edits.texts.items() if cell[1] != name}
-        _apply(project, edits.with_texts(texts), f"Remove the column “{name}”")
+        with project.change(f"Remove the column “{name}”"):
+            if name in project.hierarchy.criteria and project.draft == project.state.hierarchy_text:
+                text = editing.drop_criterion(project.draft, name)
+                project.update(draft=text, hierarchy_text=text)
+                project.note(f"“{name}” left the tree too.")
+            revise(project, replace(project.state.table, edits=edits.with_texts(texts)))
 
 
 def _edits(project: Project, rows: Sequence[int] = ()) -> TableEdits:

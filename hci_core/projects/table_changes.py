@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import InputError
+from hci_core.errors import HierarchyError, InputError
 from hci_core.hierarchy import Hierarchy, editing
 from hci_core.hierarchy import differences as tree_differences
 from hci_core.hierarchy.writing import settings_of
@@ -19,7 +19,7 @@ from hci_core.projects.revisions import ConflictError
 from hci_core.projects.state import Run, State
 from hci_core.projects.stored_table import File, StoredTable
 from hci_core.projects.table_edits import TableEdits
-from hci_core.tables import ChoiceLayout, Note, ReadOptions, find_column
+from hci_core.tables import ChoiceLayout, Note, ReadOptions
 from hci_core.tables.carrying import read_like
 from hci_core.tables.matching import NO_ROW, Differences, completed, differences, match_rows
 from hci_core.tables.options import EDITION
@@ -69,26 +69,30 @@ def revise(project: Project, table: StoredTable) -> None:
 def _take_in(project: Project, columns: list[str]) -> None:
     """They join a flat tree. In one that the user has arranged, or whose weights are stated, they are offered."""
     tree, starter = project.hierarchy, parsed(project.data.starter_text)
-    used = {
-        find_column(project.table, name)
-        for name in (*tree.nodes, tree.id, tree.target.column, tree.split_by, tree.row_weight)
-    }
+    used = {*project.data.columns_used_by(tree), *tree.groups}
     columns = [column for column in columns if column not in used and column != starter.id]
     if not columns:
         return
     names, text = listed([f"“{column}”" for column in columns]), project.draft
-    if len(tree.groups) == 1 and not tree.groups[tree.root].weights and project.draft_error is None:
+    if len(tree.groups) == 1 and not tree.groups[tree.root].weights and text == project.state.hierarchy_text:
         try:
             for column in columns:
                 settings = settings_of(starter.criteria[column]) if column in starter.criteria else {}
                 text = editing.set_criterion(editing.add_criterion(text, column), column, **settings)
         except InputError:  # The tree is full, or a group has that name.
             text = project.draft
-    if text != project.draft and project.data.fault(text) is None:
+    # A grid that is still being filled in has the same fault either way.
+    if text != project.draft and _fault(project, text) == _fault(project, project.draft):
         project.update(draft=text, hierarchy_text=text)
         project.note(f"{names} joined the tree.")
     else:
         project.note(f"{names} can now serve as a criterion, but is not in the tree. Add it on the Hierarchy page.")
+
+
+def _fault(project: Project, text: str) -> str:
+    """Without its line."""
+    error = project.data.fault(text)
+    return error.message if isinstance(error, HierarchyError) else str(error)
 
 
 def _use(project: Project, table: StoredTable) -> None:

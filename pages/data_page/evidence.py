@@ -11,6 +11,7 @@ from hci_core.projects.project import Project
 from hci_core.tables.text import listed
 from pages.common import text
 from pages.common.controls import bound, guarded
+from pages.common.grid import Cells, editable_grid
 from pages.common.navigation import go_to
 
 _MOST_TO_RATE = 1000  # Rows in the grid. More make every click slow.
@@ -45,21 +46,33 @@ def show_survey(project: Project) -> None:
             )
 
 
-def show_pairs(project: Project) -> None:
+def show_evidence(project: Project) -> None:
+    ratings, pairs = st.columns([5, 2], gap="large")
+    with ratings:
+        _show_ratings(project)
+    with pairs:
+        _show_pairs(project)
+
+
+def _show_pairs(project: Project) -> None:
     def take() -> None:
         if file := st.session_state["pairs_file"]:
             opinions.set_pairs(project, file.name, file.getvalue())
 
-    if project.state.pairs is None:
-        label = "A table with two columns of names, “better” and “worse”: one comparison in each row"
+    if (file := project.state.pairs) is None:
+        label = "Or bring pairs: two columns of names, “better” and “worse”"
         st.file_uploader(label, key="pairs_file", on_change=guarded(take))
         text.caption(f"Name the alternatives as this project does: {listed(project.names.head(2).tolist())}, say.")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with text.refusals():
-            pairs, ties = evidence.listed_pairs(project.folder, project.inputs)
-            also = f" and {count(len(ties), 'tie')}" if ties else ""
-            text.notice(f"{project.state.pairs.file.name} gives {count(len(pairs), 'pair')}{also}.", "success")
+    with text.refusals():
+        pairs, ties = evidence.listed_pairs(project.folder, project.inputs)
+        also = f" and {count(len(ties), 'tie')}" if ties else ""
+        text.notice(f"{file.file.name} gives {count(len(pairs), 'pair')}{also}.", "success")
+        if pairs:
+            text.caption("The first says that {} is better than {}.".format(*project.names[list(pairs[0])]))
+        for note in evidence.notes_on_pairs(project.folder, file, project.data):
+            text.notice(note, "warning")
+    with st.container(horizontal=True):
         st.button("Remove", key="remove_pairs", on_click=guarded(lambda: opinions.remove_pairs(project)))
         _train_on(project, "pairs")
 
@@ -72,7 +85,7 @@ def _train_on(project: Project, source: str) -> None:
         go_to("train")
 
 
-def show_ratings(project: Project) -> None:
+def _show_ratings(project: Project) -> None:
     said = project.opinions
     ratings = dict(said.ratings)
 
@@ -97,20 +110,20 @@ def show_ratings(project: Project) -> None:
             st.button(f"Clear {count(len(ratings), 'rating')}", key="clear_ratings", on_click=clear)
             _train_on(project, "ratings")
     _rating_grid(project)
+    if aside := opinions.set_aside(project)[1]:
+        text.caption(f"{count(aside, 'rating')} set aside, until the table has those alternatives again.")
 
 
 def _rating_grid(project: Project) -> None:
     said, table = project.opinions, project.table
-    rows = table.index[:: math.ceil(len(table) / _MOST_TO_RATE)]
+    rows = table.index[:: math.ceil(len(table) / _MOST_TO_RATE)].union(pd.Index(list(dict(said.ratings)), dtype=int))
     criteria = [name for name in project.hierarchy.criteria if name in table.columns]
     grid = table.loc[rows, criteria].add_prefix("value of ")  # So that no column of the user's is called "rating".
     grid.insert(0, "name", project.names.loc[rows])
     grid.insert(0, "rating", pd.Series(dict(said.ratings), dtype="str" if said.levels else float))
 
-    def save() -> None:
-        edits = st.session_state["ratings"]["edited_rows"]
-        typed = {rows[int(at)]: edit.get("rating") for at, edit in edits.items()}
-        opinions.rate(project, {row: None if rating == "" else rating for row, rating in typed.items()})
+    def save(cells: Cells) -> None:
+        opinions.rate(project, {row: rating for (row, _), rating in cells.items()})
 
     config = st.column_config
     rating = (
@@ -118,14 +131,7 @@ def _rating_grid(project: Project) -> None:
         if said.levels
         else config.NumberColumn("Your rating")
     )
-    st.data_editor(
-        grid,
-        hide_index=True,
-        placeholder="",
-        disabled=list(grid.columns[1:]),
-        column_config={"rating": rating, "name": "Alternative", **{f"value of {name}": name for name in criteria}},
-        key="ratings",
-        on_change=guarded(save),
-    )
+    columns = {"rating": rating, "name": "Alternative", **{f"value of {name}": name for name in criteria}}
+    editable_grid(grid, ["rating"], save, rows=(project.data.row_key, said.levels), key="ratings", columns=columns)
     if len(rows) < len(table):
         text.caption(f"{len(rows):,} rows from across the table are offered.")

@@ -56,7 +56,7 @@ def show_goal(project: Project) -> None:
         elif project.inputs.source == "stated":
             text.caption(
                 "No such column? Then state weights on the Hierarchy page, choose between pairs on the Preferences "
-                "page, or use “Bring pairs” or “Rate a few” below."
+                "page, or rate a few or bring pairs below."
             )
         if tree.row_weight:
             text.caption(f"Each row counts as much as its “{tree.row_weight}”, in training and in every test.")

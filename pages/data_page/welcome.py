@@ -3,19 +3,21 @@
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from hci_core.errors import InputError
-from hci_core.present.style import count, shorten
 from hci_core.projects import archive, runs, store
-from hci_core.projects.examples import examples
+from hci_core.projects.examples import Example, examples
 from hci_core.projects.project import Project
-from hci_core.tables import ReadOptions
 from pages.common import text
 from pages.common.navigation import go_to
-from pages.common.session import is_private_server, use_project
-from pages.data_page.reading import options_form
+from pages.common.reading import Brought, bring_file, brought, set_brought
+from pages.common.session import is_private_server
+from pages.data_page.entering import enter, own_examples
+from pages.data_page.saved import show_projects
 
 _ICONS = {"cars": "directions_car", "fuel": "local_gas_station", "computers": "memory", "houses": "home"}
+_FILE = "upload"
 
 
 def welcome() -> None:
@@ -25,6 +27,7 @@ def welcome() -> None:
         "Choquet Lens scores each one and shows why, from the top of the tree down to a single cell.",
         lead=True,
     )
+    first_place = st.container()
     text.heading("Try an example")
     _examples()
     own, earlier = st.columns([3, 2], gap="large")
@@ -34,6 +37,8 @@ def welcome() -> None:
     with earlier:
         text.heading("Carry on with a project")
         _earlier_work()
+    if file := brought(_FILE):
+        _start(file, first_place)
 
 
 def _examples() -> None:
@@ -48,71 +53,81 @@ def _examples() -> None:
             clicked = st.button(f"Open {example.title.lower()}", key=f"example_{example.name}", type=kind)  # type: ignore[arg-type]
         if clicked:
             with column, st.spinner("Opening…"):
-                project = example.create()
-                runs.start_training(project)
-            use_project(project)
+                project = _trained_copy(example)
+            enter(project)
             go_to("explain")
 
 
+def _trained_copy(example: Example) -> Project:
+    own = own_examples()
+    project = example.open(None if is_private_server() else own)
+    own.add(project.id)
+    if not project.runs:
+        runs.start_training(project)
+    return project
+
+
 def _own_table() -> None:
-    upload, paste = st.tabs(["Upload a file", "Paste cells"])
+    upload, paste, blank = st.tabs(["Upload a file", "Paste cells", "Start from an empty grid"])
     with upload:
-        file = st.file_uploader("CSV, Excel, OpenDocument or Parquet, with one row for each alternative", key="upload")
-        if file:
-            _start(file.name, file.getvalue(), key="upload")
+        bring_file("CSV, Excel, OpenDocument or Parquet, with one row for each alternative", key=_FILE)
     with paste:
         cells = st.text_area("Copy cells from a spreadsheet, with their headers, and paste them here", key="paste")
         if st.button("Use these cells", key="use_paste"):
-            st.session_state["pasted"] = cells
-        if st.session_state.get("pasted") == cells:
-            _start("Pasted table", cells.encode(), key="paste")
+            set_brought(_FILE, Brought("Pasted table", cells.encode()))
+    with blank, text.refusals():
+        _empty_grid()
 
 
-def _start(name: str, content: bytes, *, key: str) -> None:
-    """Where the guesses fail, the user can overrule them and try again."""
+def _empty_grid() -> None:
+    with st.form("blank", border=False):
+        with st.container(horizontal=True):
+            rows = st.text_area("Alternatives, one a line", key="blank_rows", placeholder="Alba\nBrio\nCedar")
+            columns = st.text_area("Criteria with numbers, one a line", key="blank_columns", placeholder="Price\nDays")
+        if st.form_submit_button("Make the grid", key="use_blank"):
+            criteria = [(name, "number") for name in columns.splitlines()]
+            _open(store.create_blank("My decision", rows.splitlines(), criteria))
 
-    def create(options: ReadOptions) -> None:
+
+def _start(file: Brought, place: DeltaGenerator) -> None:
+    """Where the guesses fail, the user can overrule them in that `place`."""
+    is_project = file.name.lower().endswith(archive.SUFFIX)
+    title = Path(file.name).stem.replace("_", " ").strip() or None
+
+    def create() -> Project | InputError:
+        try:
+            if is_project:
+                return store.import_project(file.content)
+            return store.create(file.name, file.content, options=file.options, name=title)
+        except InputError as error:
+            return error
+
+    with place:
         with st.spinner("Reading the file…"):
-            is_project = name.lower().endswith(archive.SUFFIX)
-            title = Path(name).stem.replace("_", " ").strip() or None
-            project = (
-                store.import_project(content)
-                if is_project
-                else store.create(name, content, options=options, name=title)
-            )
-        _enter(project)
-
-    try:
-        create(ReadOptions())
-    except InputError as error:
-        text.notice(str(error), "error")
-        with st.expander("Say how to read it"):
-            options_form(ReadOptions(), None, create, key=f"retry_{key}")
+            made = file.cached("project", create)
+        if isinstance(made, Project):
+            set_brought(_FILE, None)
+            _open(made)
+        elif is_project:
+            text.notice(str(made), "error")
+        else:
+            file.show_failure(made, key="unread")
+        st.button("Put this file aside", key="put_aside", on_click=set_brought, args=(_FILE, None))
 
 
 def _earlier_work() -> None:
-    recent = store.list_projects() if is_private_server() else []
-    tabs = st.tabs(["Recent", "Open a project file"] if recent else ["Open a project file"])
+    projects = store.list_projects() if is_private_server() else []
+    tabs = st.tabs(["Your projects", "Open a project file"] if projects else ["Open a project file"])
     with tabs[-1], text.refusals():
         if file := st.file_uploader(f"A {archive.SUFFIX} file saved with “Download project”", key="open_file"):
             with st.spinner("Checking the project…"):
                 project = store.import_project(file.getvalue())
-            _enter(project)
-    if recent:
-        with tabs[0], st.container(height=190 if len(recent) > 4 else "content", border=False, gap=None):
-            for summary in recent:
-                _recent(summary)
+            _open(project)
+    if projects:
+        with tabs[0]:
+            show_projects(projects)
 
 
-def _recent(summary: store.Summary) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", wrap=False):
-        label = text.literal(shorten(summary.name, 30))
-        chosen = st.button(label, key=f"recent_{summary.id}", type="tertiary", icon=":material/folder_open:")
-        st.caption(f"{count(summary.n_runs, 'run')} · {summary.changed:%d %b, %H:%M}", width="content")
-    if chosen:
-        _enter(store.open_project(summary.id))
-
-
-def _enter(project: Project) -> None:
-    use_project(project)
+def _open(project: Project) -> None:
+    enter(project)
     st.rerun()

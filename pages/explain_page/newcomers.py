@@ -2,51 +2,86 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hci_core.errors import DataWarning
+from hci_core.errors import DataWarning, InputError
 from hci_core.explain.breakdown import breakdown
 from hci_core.explain.ranking import Ranking
 from hci_core.export import spreadsheet
 from hci_core.present import rankings
-from hci_core.tables import ReadOptions, read
+from hci_core.projects.runs import OpenRun
+from hci_core.tables import find_column, read
+from hci_core.tables.carrying import CarriedReading, read_like
+from hci_core.tables.row_names import names_in_file
 from hci_core.tables.text import listed
+from pages.common.reading import Brought, bring_file, brought, show_warnings
 from pages.common.text import bullets, caption, notice, sentence
 from pages.explain_page import why
 from pages.explain_page.focus import MOST_LISTED, Focus, picker, show_ranking
 
-_FILE = "newcomers_file"
+_FILE = "newcomers"
+
+
+@dataclass
+class _Scored:
+    ranking: Ranking
+    position: int  # Of the alternative that is explained.
+
+    def choose(self, position: int) -> None:
+        self.position = position
 
 
 def show(focus: Focus, tools: DeltaGenerator) -> None:
     lead = st.container()
     left, right = st.columns([7, 5], gap="medium")
     with right:
-        st.file_uploader("A file of new alternatives", key="newcomers", on_change=_keep, label_visibility="collapsed")
-    if (kept := st.session_state.get(_FILE)) is None:
+        bring_file("A file of new alternatives", key=_FILE, label_visibility="collapsed")
+    if (file := brought(_FILE)) is None:
         with lead:
             sentence("Bring a file of new alternatives, and this model will score and explain them.", lead=True)
         with left:
             sentence(f"It needs the columns {listed(list(focus.hierarchy.criteria), most=40)}.")
-            caption("Other columns are ignored. Nothing is retrained, and your table stays as it is.")
+            caption("It is read as your table was. Nothing is retrained, and your table stays as it is.")
         return
-    identity, name, content = kept
-    with left, st.spinner("Scoring…"):
-        new, doubts = focus.opened.cached(("newcomers", identity), lambda: _scored(focus, name, content))
-    with lead:
-        sentence(rankings.new_file_sentence(new, focus.ranking), lead=True)
-    chosen = f"newcomer_{identity}"
+    try:
+        with left, st.spinner("Reading the file…"):
+            found = file.cached("reading", lambda: _read(focus.opened, file), focus.opened.id)
+    except InputError as error:
+        file.show_failure(error, key="unread")
+        return
+    scored = None
+    with left:
+        try:
+            with st.spinner("Scoring…"):
+                scored = file.cached("scores", lambda: _scored(focus, found), focus.opened.id)
+        except InputError as error:
+            notice(str(error), "error")
+    with right:
+        used = {
+            find_column(found.reading.table, name) for name in (*focus.hierarchy.criteria, focus.hierarchy.id or "")
+        }
+        show_warnings([*found.notes, *found.reading.notes], used)
+        caption(" ".join(note.text for note in found.notes if not note.warning))
+    if (how := st.expander("How it was read", key="newcomers_how", on_change="rerun")).open:
+        with how:
+            file.show_reading(found.options, found.reading, found.notes, key="newcomers_reading")
+    if scored:
+        with lead:
+            sentence(rankings.new_file_sentence(scored.ranking, focus.ranking), lead=True)
+        _show_scores(scored, file.name, left, right)
+        _explain(focus, scored.ranking, scored.position, scored.choose)
 
-    def choose(position: int) -> None:
-        st.session_state[chosen] = position
 
+def _show_scores(scored: _Scored, name: str, left: DeltaGenerator, right: DeltaGenerator) -> None:
+    new = scored.ranking
     with left:
         shown = new.order[:MOST_LISTED]
         table = rankings.ranking_table(new, shown)
-        show_ranking(table, key="newcomers_table", pick=lambda row: choose(int(shown[row])), rows=7)
+        show_ranking(table, key="newcomers_table", pick=lambda row: scored.choose(int(shown[row])), rows=7)
     with right:
         st.download_button(
             "Download the scores",
@@ -57,11 +92,8 @@ def show(focus: Focus, tools: DeltaGenerator) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-        for doubt in doubts:
-            notice(doubt, "warning")
         if notes := rankings.cell_notes(new):
             bullets(notes)
-    _explain(focus, new, st.session_state.get(chosen, int(new.order[0])), choose)
 
 
 def _explain(focus: Focus, new: Ranking, position: int, choose: Callable[[int], None]) -> None:
@@ -71,13 +103,15 @@ def _explain(focus: Focus, new: Ranking, position: int, choose: Callable[[int], 
     why.answer(focus, breakdown(focus.ranking.join(new.alternative(position))))
 
 
-def _keep() -> None:
-    """The uploader forgets its file when another question is opened."""
-    file = st.session_state["newcomers"]
-    st.session_state[_FILE] = file and (file.file_id, file.name, file.getvalue())
+def _read(opened: OpenRun, file: Brought) -> CarriedReading:
+    """As the run's own table was read, unless the user has said otherwise."""
+    if file.options:
+        return CarriedReading(file.options, read(file.content, file.name, file.options), [])
+    given = replace(opened.run.inputs.table.options, formats=opened.model.formats_)
+    return read_like(file.content, file.name, opened.data.reading, given)
 
 
-def _scored(focus: Focus, name: str, content: bytes) -> tuple[Ranking, list[str]]:
-    reading = read(content, name, ReadOptions.from_dict({"formats": focus.model.formats_}))
+def _scored(focus: Focus, found: CarriedReading) -> _Scored:
     with warnings.catch_warnings(action="ignore", category=DataWarning):  # The page lists the unseen levels itself.
-        return Ranking(focus.model, reading.table), [note.text for note in reading.notes if note.warning]
+        ranking = Ranking(focus.model, found.reading.table, unnamed=names_in_file(found.reading))
+    return _Scored(ranking, int(ranking.order[0]))

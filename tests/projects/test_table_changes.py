@@ -271,3 +271,13 @@ def test_moves_are_measured_from_the_run_before_the_table_changed(trained, add_r
     trained.set_hierarchy(editing.set_criterion(trained.draft, "size", shape="increasing"))
     found = [table_changes.run_before_change(trained, run) for run in (first, second, repeat, add_run(trained))]
     assert found == [None, first, first, None]
+
+
+def test_a_grid_being_filled_takes_a_column_into_its_tree_and_out_again():
+    project = store.create_blank("Flats", ["A", "B"], [("Rent", "number")])
+    cell_changes.add_column(project, "Size")
+    cell_changes.set_cells(project, {(0, "Size"): 40})
+    assert list(project.hierarchy.criteria) == ["Rent", "Size"]
+    cell_changes.set_cells(project, {(0, "Rent"): 500})
+    cell_changes.remove_column(project, "Size")
+    assert list(project.hierarchy.criteria) == ["Rent"] and project.draft_error is None
