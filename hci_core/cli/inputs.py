@@ -29,7 +29,7 @@ from hci_core.tables import (
 )
 from hci_core.tables.carrying import doubting_sheet
 from hci_core.tables.limits import MAX_BYTES
-from hci_core.tables.pairs import Pair
+from hci_core.tables.pairs import Pair, read_pair_file
 from hci_core.tables.row_names import names_in_file, pairs_notes
 
 _FLAGS = {"types": "--type", "empty_marks": "--empty-mark", "day_first": "--day-first and --month-first"}
@@ -51,7 +51,7 @@ def study_from(arguments: Namespace) -> Study:
     pairs: list[Pair] = []
     ties: list[Pair] = []
     if arguments.pairs:
-        listed = read(read_file(arguments.pairs, DataError, most=MAX_BYTES), arguments.pairs.name)
+        listed = read_pair_file(read_file(arguments.pairs, DataError, most=MAX_BYTES), arguments.pairs.name)
         for note in pairs_notes(listed, unnamed if hierarchy.id is None else None):
             tell(f"{'Warning' if note.warning else 'Note'}: In {arguments.pairs.name}: {note}")
         pairs, ties = read_pairs(listed.table, table, hierarchy.id, unnamed)

@@ -33,6 +33,7 @@ from hci_core.tables import (
 )
 from hci_core.tables.matching import NO_ROW, completed, match_rows
 from hci_core.tables.options import EDITION
+from hci_core.tables.pairs import read_pair_file
 from hci_core.tables.row_names import names_in_file
 
 Pairs = list[tuple[Any, Any]]  # Positions of rows.
@@ -138,7 +139,7 @@ class Data:
         return None
 
     def pairs_in(self, content: bytes, name: str, id_column: str | None) -> tuple[Pairs, Pairs]:
-        return read_pairs(read_listing(content, name).table, self.table, id_column, self.unnamed)
+        return read_pairs(read_pair_file(content, name).table, self.table, id_column, self.unnamed)
 
     @cached_property
     def _places(self) -> pd.Index:
@@ -162,12 +163,6 @@ class Data:
             as_uploaded = self.upload.counterparts(other.upload, id_column)  # A name may have been corrected.
             found = completed(found, other.positions([as_uploaded.get(number, 0) for number in self.numbers.tolist()]))
         return found
-
-
-@lru_cache(maxsize=2)
-def read_listing(content: bytes, name: str) -> Reading:
-    """A file of pairs."""
-    return read(content, name)
 
 
 @dataclass(frozen=True)

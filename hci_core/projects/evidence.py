@@ -1,6 +1,7 @@
 """From a project's stored inputs to the pairs, tables and studies that a model learns from."""
 
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,17 @@ import pandas as pd
 from hci_core.hierarchy import Hierarchy, Target, Task
 from hci_core.hierarchy.parts import unused_name
 from hci_core.present.style import count
-from hci_core.projects.data import Data, Pairs, load, read_listing
+from hci_core.projects.data import Data, Pairs, load
 from hci_core.projects.folder import read_part
 from hci_core.projects.inputs import Inputs, Opinions, PairsFile
 from hci_core.tables.matching import NO_ROW
+from hci_core.tables.pairs import read_pair_file
 from hci_core.tables.row_names import pairs_notes
 
 if TYPE_CHECKING:
     from hci_core.analysis.study import Study
+
+_pair_file = lru_cache(maxsize=2)(read_pair_file)
 
 
 def listed_pairs(folder: Path, inputs: Inputs) -> tuple[Pairs, Pairs]:
@@ -43,7 +47,7 @@ def pairs_among(folder: Path, listed: PairsFile | None, now: Data) -> tuple[Pair
 
 def notes_on_pairs(folder: Path, listed: PairsFile, now: Data) -> list[str]:
     """What is doubtful in how the file of pairs was read, and how many of its pairs the table cannot use."""
-    reading = read_listing(read_part(folder, listed.file.part), listed.file.name)
+    reading = _pair_file(read_part(folder, listed.file.part), listed.file.name)
     then = load(folder, listed.table)
     notes = [note.text for note in pairs_notes(reading, then.unnamed if listed.id is None else None) if note.warning]
     whole, usable = (sum(map(len, pairs_among(folder, listed, data))) for data in (then, now))

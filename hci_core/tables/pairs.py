@@ -8,7 +8,9 @@ import pandas as pd
 
 from hci_core.errors import DataError, did_you_mean
 from hci_core.tables.marks import yes_or_no
+from hci_core.tables.options import ReadOptions
 from hci_core.tables.preview import alternative_names
+from hci_core.tables.reading import Reading, read
 from hci_core.tables.text import as_text, column_of, listed, quoted, text_key
 
 Pair = tuple[Hashable, Hashable]
@@ -20,6 +22,11 @@ _WORSE = (
 _TIE = r"(?:about |is )?(?:ties?|tied|equal|equally good|same|draw|indifferent|indifference)\??|[=~≈]"
 _SIGNS = rf"{_TIE}|[<>]"
 _VERDICT = r"relation|result|outcome|answer|verdict|preference|choice"
+
+
+def read_pair_file(content: bytes, name: str) -> Reading:
+    """With the first edition's guesses. Later ones doubt rows by their figures, which here are only names."""
+    return read(content, name, ReadOptions(edition=1))
 
 
 def read_pairs(

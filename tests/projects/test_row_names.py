@@ -15,7 +15,9 @@ def test_rows_keep_their_files_number_through_edits_and_in_runs(nameless):
     cell_changes.remove_rows(nameless, [1])
     cell_changes.add_rows(nameless, [{"Price": 7, "Days": 2}])
     with pytest.warns(match="No direction"):
-        opened = runs.OpenRun(nameless, runs.keep(nameless, stated_model(nameless.hierarchy, nameless.table), nameless.inputs, {}))
+        opened = runs.OpenRun(
+            nameless, runs.keep(nameless, stated_model(nameless.hierarchy, nameless.table), nameless.inputs, {})
+        )
     ranking = Ranking(opened.model, opened.table, unnamed=opened.data.unnamed)
     expected = ["File row 4", "File row 6", "File row 7", "File row 8", "New row 1"]
     assert nameless.names.tolist() == opened.names.tolist() == ranking.summary()["id"].tolist() == expected
@@ -34,3 +36,10 @@ def test_downloaded_answers_come_back_as_the_same_pairs(nameless):
     opinions.answer(nameless, 0, 3, "worse")
     opinions.set_pairs(nameless, "pairs.csv", csv_bytes(answers.as_pairs_table(nameless.answers, nameless.names)))
     assert evidence.listed_pairs(nameless.folder, nameless.inputs) == ([(3, 0)], [])
+
+
+def test_a_pair_that_happens_to_sum_up_the_others_is_a_pair():
+    project = store.create("t.csv", ("Price,Days\n" + "".join(f"{n * 7 % 31},{n % 9}\n" for n in range(400))).encode())
+    listed = [(11, 23), (37, 5), (52, 71), (19, 43), (64, 29), (41, 87), (224, 258)]
+    opinions.set_pairs(project, "pairs.csv", ("better,worse\n" + "".join(f"{a},{b}\n" for a, b in listed)).encode())
+    assert evidence.listed_pairs(project.folder, project.inputs)[0] == [(a - 1, b - 1) for a, b in listed]

@@ -15,6 +15,7 @@ from hci_core.projects.project import Project
 from hci_core.projects.revisions import ConflictError
 from hci_core.projects.table_reports import changed_cells, edit_list, replacement_notes, replacement_sentence
 from hci_core.tables import ReadOptions, read
+from hci_core.tables.findings import Finding, Reason
 
 BIDS = b"Name,Price,Days\nAlpha,10,5\nBravo,20,4\nCharlie,30,3\nDelta,40,9\nEcho,50,1\nFoxtrot,60,7\n"
 
@@ -150,7 +151,7 @@ def test_a_reader_that_guesses_otherwise_is_held_to_the_stored_rows(monkeypatch)
         """Takes the last row for an alternative and the first for none, unless it is told otherwise."""
         is_told = 3 in options.keep_rows or 9 in options.skip_rows
         reading = read(content, name, options if is_told else replace(options, keep_rows=(9,), skip_rows=(3,)))
-        return reading if is_told else replace(reading, left_out={1: "a title", 3: "odd"})
+        return reading if is_told else replace(reading, found={1: Finding(Reason.TITLE), 3: Finding(Reason.UNLIKE)})
 
     monkeypatch.setattr(data, "read", later_reader)
     data._reading.cache_clear(), data._data.cache_clear()
