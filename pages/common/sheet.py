@@ -25,7 +25,7 @@ _LOOKS = {
     Role.LEFT_OUT: _FADED,
 }
 _DOUBTED = f"background-color: {style.tint(style.HIGHLIGHT, 0.22)}"
-_CHOSEN = f"background-color: {style.PRIMARY}; color: white"
+_CHOSEN = f"background-color: {style.tint(style.PRIMARY, 0.4)}; font-weight: 600"
 
 
 def show_sheet(reading: Reading, given: ReadOptions, apply: Callable[[ReadOptions, str], object], *, key: str) -> None:
@@ -35,24 +35,25 @@ def show_sheet(reading: Reading, given: ReadOptions, apply: Callable[[ReadOption
     if st.session_state.get(f"{key}_of") != (sheet := (reading.options.sheet, place)):
         st.session_state.update({f"{key}_of": sheet, box: ""})
 
+    try:
+        chosen = _chosen(reading, st.session_state.get(box, ""))
+    except InputError:  # It is explained when a role is given.
+        chosen = []
+    tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    take_clicks = _draw(reading, chosen, place, key)
+
     def give(role: Role) -> None:
+        take_clicks()  # A busy server gets both clicks at once, and may come here first.
         rows = _chosen(reading, st.session_state[box])
         which = f"{place}{'s' * (len(rows) > 1)} {style.shorten(', '.join(row_ranges(rows)), 30)}"
         apply(with_role(given, reading, rows, role), f"Mark {which} as “{role.capitalize()}”")
-        # Or a button pressed before the next choice has arrived would act on these rows.
-        st.session_state.update({box: "", f"{key}_cells": {"selection": {"cells": []}}})
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with tools:
         hint = f"Click {place}s below, or type 38-41"
         st.text_input(f"{place.title()}s to mark", key=box, placeholder=hint, label_visibility="collapsed", width=250)
         st.markdown("mark as", width="content")
         for role in _LOOKS:
             st.button(role.capitalize(), key=f"{key}_{role.name.lower()}", on_click=guarded(partial(give, role)))
-    try:
-        chosen = _chosen(reading, st.session_state[box])
-    except InputError:  # It is explained when a role is given.
-        chosen = []
-    _draw(reading, chosen, place, key)
 
 
 def _chosen(reading: Reading, typed: str) -> list[int]:
@@ -64,7 +65,8 @@ def _chosen(reading: Reading, typed: str) -> list[int]:
     return rows.tolist()
 
 
-def _draw(reading: Reading, chosen: list[int], place: str, key: str) -> None:
+def _draw(reading: Reading, chosen: list[int], place: str, key: str) -> Callable[[], None]:
+    """Returns what puts newly clicked rows into the box."""
     cells, numbers = overview.excerpt(reading, chosen), overview.sheet_rows(reading)
     roles, picked = row_roles(reading, cells.index), set(chosen)
     spans, lines, looks = [], [], []  # A line stands for one row, or for a run of rows that are not shown.
@@ -81,9 +83,14 @@ def _draw(reading: Reading, chosen: list[int], place: str, key: str) -> None:
         lines.append([str(number), role.role.capitalize(), _reason(role), *values])
         looks.append([label_look] * 2 + [look] * (1 + len(values)))
 
-    def choose() -> None:
-        if places := {line for line, _ in st.session_state[f"{key}_cells"]["selection"]["cells"]}:
-            st.session_state[f"{key}_rows"] = ", ".join(row_ranges(row for line in places for row in spans[line]))
+    if f"{key}_cells" not in st.session_state:  # The grid is new to the page, and has no selection.
+        st.session_state[f"{key}_taken"] = []
+
+    def take_clicks() -> None:
+        clicked = st.session_state[f"{key}_cells"]["selection"]["cells"]
+        if clicked != st.session_state[f"{key}_taken"]:
+            rows = (row for line in {line for line, _ in clicked} if line < len(spans) for row in spans[line])
+            st.session_state.update({f"{key}_rows": ", ".join(row_ranges(rows)), f"{key}_taken": clicked})
 
     own = {f"cell {at}": _heading(name, place) for at, name in enumerate(cells.columns)}
     column = st.column_config.Column
@@ -100,7 +107,7 @@ def _draw(reading: Reading, chosen: list[int], place: str, key: str) -> None:
         row_height=28,
         height=38 + 28 * min(len(frame), 14),
         key=f"{key}_cells",
-        on_select=choose,
+        on_select=take_clicks,
         selection_mode="multi-cell",
     )
     if len(cells) < len(numbers):
@@ -109,6 +116,7 @@ def _draw(reading: Reading, chosen: list[int], place: str, key: str) -> None:
         )
     if cells.shape[1] == overview.MOST_COLUMNS:
         text.caption(f"Only the first {overview.MOST_COLUMNS} cells of each are shown.")
+    return take_clicks
 
 
 def _reason(role: RowRole) -> str:

@@ -8,10 +8,12 @@ SUPPLIERS = "Supplier,Quality,Price\nAlba,9,80\nBrio,7,30\nCedar,4,20\nDune,8,55
 NEXT = "Supplier,Quality,Price\n=Gum,5,40\nFjord,6,60\nDune,8,50\nCedar,4,20\nBrio,7,30\nAlba,9,80\n"
 
 
-def cells(app, key):
+def click_cell(app, key, x, y, **options):
+    """A grid that has lost the focus ignores clicks until it has seen the mouse move in, as a hand's always does."""
     grid = app.widget(key).locator(".dvn-scroller")
-    grid.scroll_into_view_if_needed()
-    return grid
+    grid.hover(position={"x": x, "y": y})
+    app.idle()
+    grid.click(position={"x": x, "y": y}, **options)
 
 
 def enter(app, text):
@@ -31,7 +33,7 @@ def test_a_table_is_replaced_and_edited_in_a_hurry(app):
     app.screenshot("data-replace")
     app.click("replace")
     app.tab("Rows")
-    cells(app, "rows").click(position={"x": 20, "y": 52})
+    click_cell(app, "rows", 20, 52)
     for key in ("ArrowRight", "ArrowRight"):
         app.page.keyboard.press(key, delay=50)
     for quality in ("1.5", "2", "3"):
@@ -57,12 +59,11 @@ def test_a_misread_sheet_is_mended_by_clicking(app):
     app.upload("suppliers.csv", SUPPLIERS + "Sample,5,50\nTrial,6,45\nShare,2,35\n")
     app.sees("9 alternatives")
     app.tab("How it was read")
-    cells(app, "reading_cells").click(position={"x": 400, "y": 49 + 28 * 7})
-    app.idle()
-    cells(app, "reading_cells").click(position={"x": 400, "y": 49 + 28 * 8}, modifiers=["Shift"])
+    click_cell(app, "reading_cells", 400, 49 + 28 * 7)
+    click_cell(app, "reading_cells", 400, 49 + 28 * 8, modifiers=["Shift"])
     expect(app.widget("reading_rows").locator("input")).to_have_value("8-9")
     app.click("reading_left_out")
-    cells(app, "reading_cells").click(position={"x": 400, "y": 49 + 28 * 9})
+    click_cell(app, "reading_cells", 400, 49 + 28 * 9)
     expect(app.widget("reading_rows").locator("input")).to_have_value("10")
     app.click("reading_weights")
     app.sees("6 alternatives")
