@@ -44,12 +44,15 @@ def test_a_table_is_replaced_and_edited_in_a_hurry(app):
     assert app.project.table["Quality"].tolist() == [1.5, 2, 3, 4, 7, 9]
     expect(app.main.get_by_role("button", name="Download as CSV")).to_have_count(0)  # It would export a formula.
 
-    app.click("undo")
+    app.click("undo")  # Edits that reached the server together are one step.
     undone = app.project.table["Quality"].tolist()
     assert undone[2] == 8
+    click_cell(app, "rows", 450, 52 + 35 * 4)
+    enter(app, "7.5")
+    app.sees("Change “Quality” of “Brio”")
     app.refresh()
     app.tab("Rows")
-    assert app.project.table["Quality"].tolist() == undone
+    assert app.project.table["Quality"].tolist() == [*undone[:4], 7.5, 9]
     app.click("table_downloads")
     assert "'=Gum," in app.download("download_edited_csv").decode()
     assert app.download("download_upload") == NEXT.encode()
