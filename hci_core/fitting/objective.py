@@ -186,6 +186,11 @@ class Objective:
         curves = self.prior.curves.stop
         return np.concatenate([by_coefficients[:curves], self._to_coefficients.T @ by_coefficients[curves:]])
 
+    def to_coefficients(self, vectors: np.ndarray) -> np.ndarray:
+        """The transpose of `by_weights`."""
+        curves = self.prior.curves.stop
+        return np.concatenate([vectors[:curves], self._to_coefficients @ vectors[curves:]])
+
     def gradient(self, point: Point) -> np.ndarray:
         by_score, by_link = self.loss.gradient(point.scores, point.link)
         totals = []

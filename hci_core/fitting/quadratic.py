@@ -48,6 +48,10 @@ class Posterior:
         solved = (dtrtri(self._factor, lower=True) if vectors is None else dtrtrs(self._factor, vectors, lower=True))[0]
         return solved - self._fixed @ (self._fixed.T @ solved)
 
+    def solved(self, whitened: np.ndarray) -> np.ndarray:
+        """`covariance @ vectors`, given those whitened."""
+        return dtrtrs(self._factor, whitened, lower=True, trans=1)[0]
+
 
 class Programme:
     """Minimises `½ x·Hx − c·x` for a positive definite H, under fixed constraints.

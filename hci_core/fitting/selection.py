@@ -18,10 +18,15 @@ from hci_core.fitting.terms import Pairs, members
 
 _WORTHWHILE = 0.25  # The log-likelihood that a pair must be expected to gain. Less keeps more small pairs, and noise.
 _NEGLIGIBLE = 1e-5  # An interaction that no data make worth reading.
-_SPREADS = np.geomspace(0.03, 1.5, 7)  # Against the geometric mean of the two importances. A priori, each is as likely.
+# The spreads tried, against the geometric mean of the two importances. The least is divided by the number of children,
+# since that many interactions must then fit within an importance. Lower keeps more pairs too small to matter.
+_LEAST_SPREAD, _MOST_SPREAD, _SPREADS = 1.0, 2.0, 6
 _SHARES = 8  # Tried, from about one pair to nearly all, evenly in their log-odds.
 _MOST_ODDS = 3.0  # Those log-odds at their highest. More presumes that every pair interacts.
 _SWEEPS = 4  # Over a group's pairs. Each lets correlated pairs give way to one another.
+_DISTRUST = (
+    0.5  # The power of a noise ratio that is heeded. Not all of it, as residuals also hold what a pair would mend.
+)
 _SETTLED = 0.5  # A new selection that moves the fit by less log-likelihood than this is not worth a descent.
 
 
@@ -37,9 +42,10 @@ def select_pairs(objective: Objective, point: Point, sample: Objective | None = 
         tried = np.flatnonzero(pairs.open & (sizes > _NEGLIGIBLE))
         ridge = np.where(pairs.open, np.inf, pairs.ridge)
         if len(tried):
-            curvature, gradient = evidence.about(name, first[tried], second[tried])
+            curvature, gradient, trust = evidence.about(name, first[tried], second[tried])
+            spreads = np.geomspace(_LEAST_SPREAD / len(shares), _MOST_SPREAD, _SPREADS)[:, None]
             pull = curvature @ present[tried] - gradient
-            ridge[tried], expected = _choose(curvature, pull, sizes[tried])
+            ridge[tried], expected = _choose(curvature, pull, spreads * sizes[tried], trust)
             move = expected - present[tried]
             settled &= bool(0.5 * move @ curvature @ move < _SETTLED)
         settled &= not present[np.isinf(ridge)].any()
@@ -55,6 +61,7 @@ class _Evidence:
         self.objective, self.scale = objective, objective.loss.size / self.sample.loss.size
         self.part, self.jacobian = self.sample.whole_pass(near), self.sample.jacobian(near, quick=True)
         self.curvature = self.sample.loss.curvature(near.scores, near.link)
+        self.errors = self.sample.loss.gradient(near.scores, near.link)[0]
         self.free = (point.vector > 0) | objective.programme.signed
         for name in objective.assumptions.pairs:
             place, terms = objective.places[name], objective.terms[name]
@@ -82,8 +89,8 @@ class _Evidence:
                     gradient[i, i + 1 :] -= 0.5 * np.abs(children[i + 1 :] - child) @ (slope * errors[part.rows])
         return found
 
-    def about(self, name: str, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The curvature and the gradient, for the pairs of these children."""
+    def about(self, name: str, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The curvature, the gradient and the trust in them, for the pairs of these children."""
         children, slope = (values.astype(self.jacobian.dtype) for values in self._group(self.part, name))
         features = np.abs(children[first] - children[second]) * (-0.5 * slope)
         across = np.vstack([self.jacobian @ self.curvature.times(features).T, (features @ self.curvature.cross).T])
@@ -91,23 +98,44 @@ class _Evidence:
         curvature = self.scale * self.curvature.gram(features).astype(float)
         # Rounding must not leave a pair that other terms duplicate with a curvature below 0.
         curvature[np.diag_indices_from(curvature)] *= 1 + np.finfo(features.dtype).eps ** 0.6
-        return curvature - explained.T @ explained, self.gradients[name][
-            first, second
-        ] - self.others_gradient @ explained
+        curvature -= explained.T @ explained
+        gradient = self.gradients[name][first, second] - self.others_gradient @ explained
+        return curvature, gradient, self._trust(features, explained)
+
+    def _trust(self, features: np.ndarray, explained: np.ndarray) -> np.ndarray:
+        """For each pair, the noise that the loss assumes over that in the rows which tell of it (White 1980).
+
+        Otherwise a few wild rows, or the noisy end of a price scale, would pass for interactions.
+        """
+        if self.curvature.pairs is not None:
+            return np.ones(len(features))
+        moves = np.zeros((len(self.free), len(features)))
+        moves[self.free] = self.others.solved(explained)
+        moves, rows = self.objective.to_coefficients(moves), self.curvature.rows
+        own = features - moves[: len(self.jacobian)].T.astype(features.dtype) @ self.jacobian
+        own = (own - moves[len(self.jacobian) :].T @ (self.curvature.cross.T / rows.clip(min=1e-300))) ** 2
+        return (own @ rows / (own @ self.errors**2).clip(min=1e-300)).clip(max=1) ** _DISTRUST
 
 
-def _choose(curvature: np.ndarray, pull: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair's ridge and expected interaction, where their loss is `½ x·curvature x − pull·x`."""
+def _choose(
+    curvature: np.ndarray, pull: np.ndarray, spreads: np.ndarray, trust: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's ridge and expected interaction, where their loss is `½ x·curvature x − pull·x`.
+
+    `spreads` is (spreads, pairs): those that an interaction may have. A pair's evidence is multiplied by its `trust`.
+    """
     fit = _Regression(curvature, pull)
     for _ in range(_SWEEPS):
         before = np.isfinite(fit.ridge)
-        precisions, pulls = fit.alone()
-        prior = _SpikeAndSlab(precisions, pulls, sizes)
-        worthwhile = np.isfinite(prior.ridge(precisions, pulls, sizes))
+        precisions, pulls = trust * np.array(fit.alone())
+        prior = _SpikeAndSlab(precisions, pulls, spreads)
+        worthwhile = np.isfinite(prior.ridge(precisions, pulls, spreads))
         order = np.argsort(-(pulls**2) / precisions, kind="stable")
         for pair in order[(worthwhile | before)[order]]:
             fit.set_ridge(pair, np.inf)
-            fit.set_ridge(pair, prior.ridge(*fit.alone([pair]), sizes[[pair]])[0])
+            fit.set_ridge(
+                pair, prior.ridge(*trust[pair] * np.array(fit.alone([pair])), spreads[:, [pair]])[0] / trust[pair]
+            )
         if np.array_equal(before, np.isfinite(fit.ridge)):
             break
     return fit.ridge, fit.coefficients()
@@ -116,23 +144,23 @@ def _choose(curvature: np.ndarray, pull: np.ndarray, sizes: np.ndarray) -> tuple
 class _SpikeAndSlab:
     """The prior on a group's interactions, from each pair's own precision and pull with the others in the model."""
 
-    def __init__(self, precisions: np.ndarray, pulls: np.ndarray, sizes: np.ndarray) -> None:
-        self.odds = np.linspace(-np.log(2 * len(sizes)), _MOST_ODDS, _SHARES)[:, None, None]
-        evidence = self._slab(precisions, pulls, sizes)[0]
+    def __init__(self, precisions: np.ndarray, pulls: np.ndarray, spreads: np.ndarray) -> None:
+        self.odds = np.linspace(-np.log(2 * len(pulls)), _MOST_ODDS, _SHARES)[:, None, None]
+        evidence = self._slab(precisions, pulls, spreads)[0]
         fits = (np.logaddexp(0, self.odds + evidence) - np.logaddexp(0, self.odds)).sum(axis=2)
         self.chances = np.exp(fits - fits.max())  # (shares, spreads)
         self.chances /= self.chances.sum()
 
     @staticmethod
-    def _slab(precisions: np.ndarray, pulls: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _slab(precisions: np.ndarray, pulls: np.ndarray, spreads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(spreads, pairs): the log Bayes factor of interacting, and the share of the estimate then believed."""
-        signal = precisions * (_SPREADS[:, None] * sizes) ** 2
+        signal = precisions * spreads**2
         believed = signal / (1 + signal)
         return 0.5 * (pulls**2 / precisions * believed - np.log1p(signal)), believed
 
-    def ridge(self, precisions: np.ndarray, pulls: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    def ridge(self, precisions: np.ndarray, pulls: np.ndarray, spreads: np.ndarray) -> np.ndarray:
         """That which shrinks each pair to its posterior mean, or infinity where that is not worth keeping."""
-        evidence, believed = self._slab(precisions, pulls, sizes)
+        evidence, believed = self._slab(precisions, pulls, spreads)
         kept = np.einsum("ij,ijk->k", self.chances, expit(self.odds + evidence) * believed).clip(1e-12, 1)
         expected = kept * pulls / precisions
         worthwhile = (0.5 * precisions * expected**2 > _WORTHWHILE) & (np.abs(expected) > _NEGLIGIBLE)
