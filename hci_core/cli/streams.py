@@ -4,12 +4,15 @@ import contextlib
 import json
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from hci_core.errors import InputError
 from hci_core.files import write_atomically
+
+_LOG_EVERY = 10  # Seconds between lines of progress in a log. A shorter run writes none.
 
 
 def tell(*lines: object) -> None:
@@ -46,11 +49,16 @@ def print_json(content: Any) -> None:
 
 @contextlib.contextmanager
 def status_line() -> Iterator[Callable[[str], None]]:
-    """Progress that overwrites itself, shown only on a terminal."""
+    """Progress that overwrites itself on a terminal. Elsewhere, a long run writes a line now and then."""
+    logged = time.monotonic()
 
     def show(text: str) -> None:
+        nonlocal logged
         if sys.stderr.isatty():
             print(f"\r{text:<60}\r", end="", file=sys.stderr, flush=True)
+        elif text and time.monotonic() - logged >= _LOG_EVERY:
+            logged = time.monotonic()
+            tell(text)
 
     try:
         yield show

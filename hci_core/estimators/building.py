@@ -30,6 +30,8 @@ def plan_leaf(
     criterion: Criterion, scale: Scale, values: np.ndarray, sigmoids: int, learned_empty: bool = False
 ) -> Leaf:
     """What is left to learn of one criterion. `sigmoids` is 0 for straight utilities."""
+    if learned_empty and is_constant(values) and not criterion.points:
+        return Leaf(("increasing", "decreasing"), empty="mark")
     shapes: tuple[str, ...] = (criterion.shape,)
     if criterion.points:
         shapes = ()

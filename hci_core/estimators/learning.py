@@ -1,7 +1,7 @@
 """The steps of `fit`: read the evidence, train a network on it, and say what was noticed."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 
@@ -18,6 +18,7 @@ from hci_core.estimators.options import Options
 from hci_core.estimators.scales import Scale, learn_scale, range_without_strays
 from hci_core.estimators.target_scale import better_scale, scales_to_try
 from hci_core.estimators.targets import Outcome, learn_outcome
+from hci_core.fitting.curves import Leaf
 from hci_core.fitting.fit import Fit
 from hci_core.fitting.losses import Loss
 from hci_core.fitting.objective import Objective
@@ -70,10 +71,12 @@ def learn(
         typical = set_empty_utilities(network, problem.leaves, every_row, evidence.weights)
     model.hierarchy_, model.scales_, model.network_, model.typical_ = hierarchy, scales, network, typical
     model.outcome_, model.link_, model.quality_ = outcome, reader.link(link), None
-    empties = dict(zip(scales, np.isnan(problem.inputs) @ problem.loss.in_use().astype(int), strict=True))
-    model.learned_empties_ = {name: int(empties[name]) for name in problem.empties}
+    empties = dict(zip(scales, (np.isnan(problem.inputs) & problem.loss.in_use()).sum(axis=1), strict=True))
+    model.learned_empties_ = {
+        name: int(empties[name]) for name, leaf in problem.leaves.items() if leaf.empty in ("learned", "mark")
+    }
     model.width_ = len(scales) if model.hierarchy is None else 0
-    model.notes_ = list(_range_notes(hierarchy, scales, every_row, idle_nodes(hierarchy, problem.inputs)))
+    model.notes_ = list(_range_notes(hierarchy, scales, every_row, _idle(hierarchy, problem.leaves, problem.inputs)))
     learned = unexplained < _NOTHING_LEARNED or (evidence.y is None and problem.loss.size < _FEW_ANSWERS)
     for warning in _warnings(evidence, outcome, model.kind, learned):
         model.notes_.append(warning)
@@ -123,12 +126,19 @@ def _make_problem(
         name: plan_leaf(criterion, scales[name], values, sigmoids, learns_empty(criterion, trained, counts))
         for (name, criterion), values, trained in zip(hierarchy.criteria.items(), every_row, inputs, strict=True)
     }
-    idle = idle_nodes(hierarchy, inputs)
+    idle = _idle(hierarchy, leaves, inputs)
     if hierarchy.root in idle:
         raise DataError("Every criterion is the same in all the rows to learn from. Add criteria or rows that differ.")
     rules = {name: group_constraints(hierarchy, name, idle=idle) for name in hierarchy.groups}
     pairs = {name: ruled_pairs(group) for name, group in hierarchy.groups.items() if group.aggregator == "2-additive"}
     return Problem(new_network(hierarchy, scales, leaves, every_row, weights), leaves, rules, inputs, loss, pairs)
+
+
+def _idle(hierarchy: Hierarchy, leaves: Mapping[str, Leaf], inputs: np.ndarray) -> set[str]:
+    columns = zip(leaves.values(), inputs, strict=True)
+    return idle_nodes(
+        hierarchy, (1.0 * np.isnan(values) if leaf.empty == "mark" else values for leaf, values in columns)
+    )
 
 
 def _range_notes(hierarchy: Hierarchy, scales: dict[str, Scale], inputs: np.ndarray, idle: set[str]) -> Iterator[str]:

@@ -9,7 +9,8 @@ _FIRST_SLOPE = 1.0  # Gentle, so that no row's first prediction is far too small
 _LINK_STEPS = 3  # Of the link alone, for each set of scores. More fit it better, and slow every step.
 _LARGEST = 50  # Of a logarithm, against the mean's. Beyond it a trial step is hopeless, and would overflow.
 _STEEPEST = 100  # Of the slope. Rows that are all 0 would steepen it without end.
-_ROUNDING = 1e-15  # A mean deviance below this is arithmetic noise.
+_ROUNDING = 1e-14  # A share of the deviance below this is arithmetic noise.
+_LEAST_UNIT = 1e-12  # Held-out rows may all be at the mean.
 
 
 class Logarithmic(Squared):
@@ -22,6 +23,7 @@ class Logarithmic(Squared):
     def __init__(self, target: np.ndarray, sign: int, weights: np.ndarray | None = None) -> None:
         super().__init__(target, weights)
         self.sign, self._floor = sign, self._floor + _ROUNDING * self.size
+        self._unit = max(self._deviance(np.ones(len(target))), _LEAST_UNIT)
 
     def _predictions(self, scores: np.ndarray, link: np.ndarray) -> np.ndarray:
         return np.exp((self.sign * link[0] * scores + link[1]).clip(-_LARGEST, _LARGEST))
@@ -54,16 +56,20 @@ class Logarithmic(Squared):
         return super().value(scores, link) if link[0] < _STEEPEST else np.inf
 
     def mean(self, scores: np.ndarray, link: np.ndarray) -> float:
-        """The mean deviance."""
-        predictions = self._predictions(scores, link)
+        """The deviance as a share of the mean's, so that it can be read beside the loss of a linear fit."""
+        return self._deviance(self._predictions(scores, link)) / self._unit
+
+    def _deviance(self, predictions: np.ndarray) -> float:
         return max(2 * self._average(xlogy(self.target, self.target / predictions) - self.target + predictions), 0)
 
     def gradient(self, scores: np.ndarray, link: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        errors = self.weights * (self._predictions(scores, link) - self.target) / self._noise(scores, link)
+        errors = (
+            self.weights * (self._predictions(scores, link) - self.target) / (self._unit * self._noise(scores, link))
+        )
         return self.sign * link[0] * errors, np.array([self.sign * scores @ errors, errors.sum()])
 
     def curvature(self, scores: np.ndarray, link: np.ndarray) -> Curvature:
-        precision = self.weights * self._predictions(scores, link) / self._noise(scores, link)
+        precision = self.weights * self._predictions(scores, link) / (self._unit * self._noise(scores, link))
         by_link = np.column_stack([self.sign * scores, np.ones(len(scores))])
         weighted = precision[:, None] * by_link
         return Curvature(link[0] ** 2 * precision, self.sign * link[0] * weighted, by_link.T @ weighted)

@@ -14,6 +14,7 @@ from hci_core.model.node import as_array, as_tensor
 from hci_core.model.utilities import Fixed, Utility
 
 _GRID, _MOST_SORTED = 101, 1000  # Values searched for an empty cell's stand-in: precision against time.
+_FLAT = 1e-9  # What is left of the curve of a criterion whose filled cells are all alike.
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Problem:
         """The inputs, with each empty cell that is not learned at a value whose utility is what the cell counts as."""
         inputs = self.inputs.copy() if rows is None else self.inputs.take(rows, axis=1)
         for (name, leaf), values in zip(self.leaves.items(), inputs, strict=True):
-            if leaf.empty != "learned" and (empty := np.isnan(values)).any():
+            if leaf.empty == "mark":
+                values[:] = ~np.isnan(values)
+            elif leaf.empty != "learned" and (empty := np.isnan(values)).any():
                 known = representative(values, self.loss.weights if rows is None else self.loss.weights[rows])
                 values[empty] = _stand_in(network.utility(name), leaf, known)
         return inputs
@@ -72,10 +75,12 @@ def set_empty_utilities(
     typical = {}
     for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
         utility, known = network.utility(name), representative(values, weights)
+        if leaf.empty == "mark":
+            utility.place_empty(as_tensor(_FLAT - 1 if utility.shape == "increasing" else 2 - _FLAT))
         typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))
         if leaf.empty in ("typical", "worst"):
             worst = utility.heights.min().item() if isinstance(utility, Fixed) else 0
             utility.empty.fill_(typical[name] if leaf.empty == "typical" else worst)
-        elif leaf.empty != "learned":
+        elif not isinstance(leaf.empty, str):
             utility.empty.fill_(utility(as_tensor([leaf.empty])).clamp(0, 1).item())
     return typical

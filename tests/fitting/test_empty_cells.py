@@ -56,6 +56,7 @@ def test_empty_rows_get_their_own_chance_and_no_valley_is_invented(settings, tmp
         ("missing: typical", 100, False),
     ],
 )
+@pytest.mark.filterwarnings("ignore::hci_core.DataWarning")
 def test_it_is_typical_unless_stated_or_there_are_enough(missing, rows, learned):
     empty = np.arange(600) < rows
     model = HCIRegressor(hierarchy(f"shape: increasing, {missing}")).fit(
@@ -70,3 +71,13 @@ def test_a_stated_curve_keeps_its_heights():
     table = table_of(A)
     model = HCIRegressor(hierarchy("points: {0: 0, 1: 1}")).fit(table, np.where(EMPTY, -1, A) + B + NOISE)
     assert model.node_scores(table)["a"].to_numpy() == pytest.approx(np.where(EMPTY, 0, A))
+
+
+@pytest.mark.parametrize("worth", [-1, 1])
+@pytest.mark.parametrize("mark", ["x", 1.0])
+def test_a_column_that_is_only_ticked_or_empty_counts(mark, worth):
+    table, truth = table_of([mark] * 600), worth * EMPTY + B - 2
+    model = HCIRegressor().fit(table, truth + NOISE)
+    assert np.abs(model.predict(table) - truth).max() < 0.06
+    assert model.importances()["a"] == pytest.approx(0.5, abs=0.02) and "a" in model.learned_empties_
+    assert not any("same in every row" in note for note in model.notes_)
