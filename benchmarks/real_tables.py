@@ -84,7 +84,9 @@ def report(errors: pd.DataFrame, ours: pd.DataFrame) -> None:
                 f"{fit['seconds']:.1f}",
             ]
         )
-    harness.print_table(["Table", "default", *map(RECORDED.get, errors), "Pairs kept", "Log folds", "Seconds"], rows)
+    harness.print_table(
+        ["Table", "default", *(RECORDED[other] for other in errors), "Pairs kept", "Log folds", "Seconds"], rows
+    )
     for other in errors:
         ratios = ours["error"] / errors[other]
         mean = np.exp(np.log(ratios).mean())

@@ -1,12 +1,15 @@
 """Speed, as ratios of processor time measured in one run on one thread."""
 
+import os
 import resource
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -22,6 +25,8 @@ from benchmarks.planted import Planted, grouped
 from hci_core import HCIClassifier, HCIRegressor, Hierarchy, read_table
 from hci_core.hierarchy import Task
 
+WIDE = [(2000, [10]), (2000, [20]), (2000, [40]), (2000, [10] * 10), (2000, [10] * 20), (20_000, [40])]  # Rows, groups.
+
 
 def seconds(action: Callable[[], Any], repeats: int = 3) -> float:
     """The median."""
@@ -33,11 +38,11 @@ def seconds(action: Callable[[], Any], repeats: int = 3) -> float:
     return statistics.median(times)
 
 
-def generated(rows: int, *sizes: int) -> tuple[Hierarchy, pd.DataFrame, np.ndarray]:
+def generated(rows: int, *sizes: int, shape: str = "increasing") -> tuple[Hierarchy, pd.DataFrame, np.ndarray]:
     generator = np.random.default_rng(0)
     truth = Planted.random(grouped(*sizes), generator)
     table = truth.table(rows, generator)
-    return truth.hierarchy(), table, truth.scores(table) + generator.normal(0, 0.02, rows)
+    return truth.hierarchy(shape), table, truth.scores(table) + generator.normal(0, 0.02, rows)
 
 
 def small_tables(folder: Path) -> None:
@@ -59,7 +64,11 @@ def small_tables(folder: Path) -> None:
 def _peak_gigabytes() -> float:
     hierarchy, table, y = generated(100_000, 5, 5, 5, 5)
     HCIRegressor(hierarchy).fit(table, y)
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    return _gigabytes(resource.getrusage(resource.RUSAGE_SELF))
+
+
+def _gigabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
 
 
 def large_tables(folder: Path) -> None:
@@ -83,6 +92,39 @@ def large_tables(folder: Path) -> None:
     print(f"Held-out error {errors[0]:.6f}, boosting {errors[1]:.6f}, noise 0.000400. Peak memory {memory:.2f} GB.\n")
 
 
+def wide_tables(folder: Path) -> None:
+    """With every direction left to the fit. Errors are on 2,000 further rows, whose noise is 0.0004."""
+    rows = []
+    for count, sizes in WIDE:
+        hierarchy, table, y = generated(count + 2000, *sizes, shape="auto")
+        models = HCIRegressor(hierarchy), HistGradientBoostingRegressor(random_state=0)
+        repeats = 3 if sum(sizes) * count < 100_000 else 1
+        ours, theirs = (seconds(partial(model.fit, table[:count], y[:count]), repeats) for model in models)
+        errors = [f"{np.mean((model.predict(table[count:]) - y[count:]) ** 2):.5f}" for model in models]
+        tree = f"{sum(sizes)} in groups of {sizes[0]}" if len(sizes) > 1 else f"{sizes[0]} in one group"
+        rows.append([tree, f"{count:,}", f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.1f}", *errors])
+    harness.print_table(["Criteria", "Rows", "Seconds", "Boosting", "Ratio", "Error", "Boosting's"], rows)
+
+
+def _write_million(folder: Path) -> None:
+    hierarchy, table, y = generated(1_000_000, 5, 5, 5, 5, shape="auto")
+    table.assign(y=y).to_csv(folder / "data.csv", index=False, float_format="%.6f")
+    (folder / "tree.yaml").write_text(hierarchy.to_yaml() + "target: {column: y}\n")
+
+
+def million_rows(folder: Path) -> None:
+    """From the command line, which reads the file, fits four fifths to measure the error, and then fits them all."""
+    with TemporaryDirectory() as scratch:
+        with ProcessPoolExecutor(1) as fresh:  # A child's peak memory starts from its parent's.
+            fresh.submit(_write_million, Path(scratch)).result()
+        data, tree, model = (f"{scratch}/{name}" for name in ("data.csv", "tree.yaml", "model.json"))
+        command = subprocess.Popen([sys.executable, "-m", "hci_core", "fit", data, "-H", tree, "-o", model])
+        _, status, usage = os.wait4(command.pid, 0)
+    if status:
+        raise SystemExit("The fit of a million rows failed.")
+    print(f"A million rows of 20 criteria: {usage.ru_utime + usage.ru_stime:.0f} s and {_gigabytes(usage):.2f} GB.\n")
+
+
 def explanations(folder: Path) -> None:
     cars, steps = read_table(folder / "cev.csv"), list[Any]()
     by_class = HCIClassifier(Hierarchy.load(folder / "cev.yaml"))
@@ -102,7 +144,7 @@ def explanations(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (large_tables, small_tables, explanations)}
+    parts = {part.__name__: part for part in (million_rows, large_tables, wide_tables, small_tables, explanations)}
     flags = harness.parser(__doc__, resumes=False)
     flags.add_argument("--parts", nargs="+", default=list(parts), choices=list(parts))
     options = flags.parse_args()

@@ -80,7 +80,7 @@ class Fit:
             whole = Objective(network, problem.filled(network), problem.loss, problem.rules, sample.assumptions)
             self._descend(whole, sample)
             if sample.assumptions.pairs:
-                self._revise(_SELECTION_ROUNDS - 1, sample)
+                self._revise(1, sample)
         return *self.drafted(), self.objective.loss.unexplained(self.point.scores, self.point.link)
 
     def _descend(self, objective: Objective, sample: Objective | None = None) -> None:

@@ -14,6 +14,7 @@ from hci_core.model.node import as_array, as_tensor
 from hci_core.model.utilities import Fixed, Utility
 
 _GRID, _MOST_SORTED = 101, 1000  # Values searched for an empty cell's stand-in: precision against time.
+_MOST_FOR_MEDIAN = 10_001  # Quantiles that stand for a longer column. The number is odd, so its median is among them.
 _FLAT = 1e-9  # What is left of the curve of a criterion whose filled cells are all alike.
 
 
@@ -75,6 +76,8 @@ def set_empty_utilities(
     typical = {}
     for (name, leaf), values in zip(leaves.items(), inputs, strict=True):
         utility, known = network.utility(name), representative(values, weights)
+        if len(known) > _MOST_FOR_MEDIAN:
+            known = np.sort(known)[np.linspace(0, len(known) - 1, _MOST_FOR_MEDIAN).astype(int)]
         if leaf.empty == "mark":
             utility.place_empty(as_tensor(_FLAT - 1 if utility.shape == "increasing" else 2 - _FLAT))
         typical[name] = float(np.median(as_array(utility(as_tensor(known))).clip(0, 1)))

@@ -133,9 +133,8 @@ def _choose(
         order = np.argsort(-(pulls**2) / precisions, kind="stable")
         for pair in order[(worthwhile | before)[order]]:
             fit.set_ridge(pair, np.inf)
-            fit.set_ridge(
-                pair, prior.ridge(*trust[pair] * np.array(fit.alone([pair])), spreads[:, [pair]])[0] / trust[pair]
-            )
+            precision, own_pull = trust[pair] * np.array(fit.alone([pair]))
+            fit.set_ridge(pair, prior.ridge(precision, own_pull, spreads[:, [pair]])[0] / trust[pair])
         if np.array_equal(before, np.isfinite(fit.ridge)):
             break
     return fit.ridge, fit.coefficients()
