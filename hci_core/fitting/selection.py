@@ -114,7 +114,7 @@ class _Evidence:
         moves, rows = self.objective.to_coefficients(moves), self.curvature.rows
         own = features - moves[: len(self.jacobian)].T.astype(features.dtype) @ self.jacobian
         own = (own - moves[len(self.jacobian) :].T @ (self.curvature.cross.T / rows.clip(min=1e-300))) ** 2
-        return (own @ rows / (own @ self.errors**2).clip(min=1e-300)).clip(max=1) ** _DISTRUST
+        return (own @ rows / (own @ self.errors**2).clip(min=1e-300)).clip(1e-6, 1) ** _DISTRUST
 
 
 def _choose(

@@ -82,6 +82,13 @@ def test_a_pair_too_weak_for_the_sample_is_found_in_all_the_rows(monkeypatch):
     assert kept(HCIRegressor(flat(table), utilities="linear").fit(table, y))["x1", "x2"] > 0.01
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_two_children_that_always_agree_get_no_pair():
+    table, noise = uniform(9, rows=60)
+    table = table.assign(x1=table["x0"]).round()
+    assert ("x0", "x1") not in kept(HCIRegressor(flat(table)).fit(table, table.sum(axis=1) + 0.1 * noise))
+
+
 def test_sweeping_terms_in_and_out_matches_solving_anew():
     rng = np.random.default_rng(0)
     design, pull = rng.normal(size=(9, 5)), rng.normal(size=5)
