@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from hci_core.analysis.study import Study
 from hci_core.cli.reader_flags import options_from_flags
@@ -40,6 +41,7 @@ def study_from(arguments: Namespace) -> Study:
     with _faults_in(arguments.hierarchy):
         hierarchy = Hierarchy.load(arguments.hierarchy)
     table, choices, unnamed = _alternatives(arguments, hierarchy, {})
+    pa.default_memory_pool().release_unused()  # Arrow keeps what the cells took as text: 1 GB for a million rows.
     if arguments.pairs:
         hierarchy = replace(hierarchy, target=Target()) if hierarchy.target.column else hierarchy
     with _faults_in(arguments.hierarchy):

@@ -15,6 +15,8 @@ from hci_core.tables.text import quoted
 
 # A target that is less skewed, or varies by less of its mean, has little to gain from a second fit.
 _LEAST_SKEW, _LEAST_VARIATION = 0.2, 0.1
+# Zeros can only be approached, so many of them steepen the link until all other rows crowd into one end of the score.
+_MOST_ZEROS, _STEEPEST = 0.5, 25
 _CLEAR = 2.0  # The log-likelihood that the logarithm must gain, since a straight line is easier to read.
 _NOISELESS = 1e-12  # Of the target's variance. Smaller errors are a tie.
 
@@ -41,14 +43,16 @@ def scales_to_try(
     offsets = values / np.average(values, weights=weights) - 1
     variation = np.sqrt(np.average(offsets**2, weights=weights))
     skewed = variation > _LEAST_VARIATION and np.average(offsets**3, weights=weights) > _LEAST_SKEW * variation**3
-    return [False, True] if skewed else [False]
+    return [False, True] if skewed and np.average(values == 0, weights=weights) < _MOST_ZEROS else [False]
 
 
 def better_scale(fits: Mapping[LossReader, Fit]) -> LossReader:
     """Of a linear fit and any logarithmic one, that with the smaller squared error in the target's units."""
     if len(fits) == 1:
         return next(iter(fits))
-    (linear, first), (logarithmic, _) = fits.items()
+    (linear, first), (logarithmic, second) = fits.items()
+    if second.point.link[0] > _STEEPEST:
+        return linear
     target, weights = first.problem.loss.target[first.rows], first.loss.weights  # type: ignore[attr-defined]
 
     def error(reader: LossReader) -> float:

@@ -48,7 +48,7 @@ class Pass:
             terms = objective.terms[group]
             features = terms.features(children)
             self.features.append(features.detach().numpy())
-            self._nodes.append(torch.from_numpy(terms.to_mobius @ vector[objective.places[group]]) @ features)
+            self._nodes.append(torch.from_numpy(terms.to_coefficients @ vector[objective.places[group]]) @ features)
             return self._nodes[-1]
 
         self.scores = objective.network.aggregate(self._nodes[0], combine)[objective.network.root].detach().numpy()
@@ -114,8 +114,8 @@ class Objective:
         self.places = dict(zip(network.names, places, strict=False))
         self.empty_places = dict(zip(self._empties, places[len(self.places) :], strict=True))
         self.weights = slice(places[-1].stop)
-        # The Jacobian is by coefficients: a group's Möbius values, which are fewer than its weights, and a place.
-        blocks = [terms.to_mobius for terms in self.terms.values()]
+        # The Jacobian is by coefficients: one for each of a group's terms, which have more weights, and a place.
+        blocks = [terms.to_coefficients for terms in self.terms.values()]
         blocks += [empty_limits(utility)[None] for utility in self._empties.values()]
         self._to_coefficients = block_diagonal([*blocks, np.eye(len(loss.signed))])
         self.prior = Prior(self.columns, list(self.terms.values()), loss, assumptions)

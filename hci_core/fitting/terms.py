@@ -9,7 +9,7 @@ from torch import Tensor
 
 from hci_core.model.aggregators import Aggregator
 from hci_core.model.capacities import Constraints, family
-from hci_core.model.node import as_array
+from hci_core.model.node import as_array, as_tensor
 
 
 @dataclass(frozen=True)
@@ -27,32 +27,32 @@ class Pairs:
 class Terms:
     """All of a group's terms or, given `pairs`, its children and the pairs that are kept.
 
-    `columns` says which of the group's weights those have. The matrices take these weights to the terms' Möbius
-    values, to the children's importances, and to the interactions.
+    `columns` says which of the group's weights those have. The matrices take these weights to the coefficients of
+    `features`, to the children's importances, and to the interactions.
     """
 
     def __init__(self, aggregator: Aggregator, pairs: Pairs | None = None) -> None:
         self.aggregator, self.pairs, size = aggregator, pairs, aggregator.size
         if pairs is None:
-            self.columns, self.to_mobius = np.arange(len(aggregator.raw)), aggregator.family.to_mobius
+            self.columns, self.to_coefficients = np.arange(len(aggregator.raw)), aggregator.family.to_mobius
             self.to_shares, self.to_interactions = index_matrices(aggregator.aggregator, size)
             return
         kept, children = pairs.kept, np.arange(size)
         self.columns = np.concatenate([children, (size + 2 * kept[:, None] + [0, 1]).ravel()])  # A min and a max each.
-        self.to_mobius = aggregator.family.to_mobius[np.ix_(np.concatenate([children, size + kept]), self.columns)]
-        first, second = (side[kept] for side in members(size))
-        self._members = torch.from_numpy(first), torch.from_numpy(second)
-        self.to_interactions = self.to_mobius[size:]
-        belongs = (children[:, None] == first) | (children[:, None] == second)
-        self.to_shares = self.to_mobius[:size] + 0.5 * belongs @ self.to_interactions
+        to_mobius = aggregator.family.to_mobius[np.ix_(np.concatenate([children, size + kept]), self.columns)]
+        first, second = (np.eye(size)[side[kept]] for side in members(size))
+        self._gaps = as_tensor(first - second)
+        self.to_interactions = to_mobius[size:]
+        self.to_shares = to_mobius[:size] + 0.5 * (first + second).T @ self.to_interactions
+        self.to_coefficients = np.vstack([self.to_shares, -0.5 * self.to_interactions])
 
     def features(self, children: Tensor) -> Tensor:
-        """(children, rows) -> (terms, rows)"""
+        """(children, rows) -> (terms, rows). A kept pair has the gap between its two, which is quicker than a min."""
         if self.pairs is None:
             return self.aggregator.features(children)
         if len(self.columns) == len(children):
             return children
-        return torch.cat([children, torch.minimum(*(children.index_select(0, side) for side in self._members))])
+        return torch.cat([children, (self._gaps @ children).abs()])
 
     def restricted(self, limits: Constraints) -> Constraints:
         return Constraints(

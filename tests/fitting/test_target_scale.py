@@ -36,6 +36,10 @@ def test_counts_with_many_zeros_get_the_logarithm_too():
     assert np.mean(counts == 0) > 0.3 and np.mean(np.abs(np.log(model.predict(TABLE) * 2000 / PRICE))) < 0.15
 
 
+def test_a_target_that_is_mostly_0_stays_linear():
+    assert fitted(np.digitize(SUM, [0.6, 0.7, 0.8])).link_.name == "floored"
+
+
 def test_a_skewed_sum_stays_linear():
     y = 10 * TABLE["a"] ** 6 + 3 * TABLE["b"] + 2 + 0.2 * NOISE
     assert y.skew() > 1 and fitted(y).link_.name != "log"
