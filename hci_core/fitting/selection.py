@@ -13,6 +13,7 @@ from scipy.linalg.blas import dger
 from scipy.special import expit
 
 from hci_core.fitting.objective import Objective, Pass, Point
+from hci_core.fitting.pair_losses import Pairwise, Ranked
 from hci_core.fitting.quadratic import Posterior
 from hci_core.fitting.terms import Pairs, members
 
@@ -27,6 +28,7 @@ _SWEEPS = 4  # Over a group's pairs. Each lets correlated pairs give way to one 
 _DISTRUST = (
     0.5  # The power of a noise ratio that is heeded. Not all of it, as residuals also hold what a pair would mend.
 )
+_MOST_TRUST_IN_RANKS = 16  # Of that ratio. A ranking counts its pairs cautiously; other losses are never given more.
 _SETTLED = 0.5  # A new selection that moves the fit by less log-likelihood than this is not worth a descent.
 
 
@@ -107,14 +109,20 @@ class _Evidence:
 
         Otherwise a few wild rows, or the noisy end of a price scale, would pass for interactions.
         """
-        if self.curvature.pairs is not None:
+        loss = self.sample.loss
+        if isinstance(loss, Pairwise) and not isinstance(loss, Ranked):  # Its rows are not the observations.
             return np.ones(len(features))
         moves = np.zeros((len(self.free), len(features)))
         moves[self.free] = self.others.solved(explained)
-        moves, rows = self.objective.to_coefficients(moves), self.curvature.rows
-        own = features - moves[: len(self.jacobian)].T.astype(features.dtype) @ self.jacobian
-        own = (own - moves[len(self.jacobian) :].T @ (self.curvature.cross.T / rows.clip(min=1e-300))) ** 2
-        return (own @ rows / (own @ self.errors**2).clip(min=1e-300)).clip(1e-6, 1) ** _DISTRUST
+        by_weights, by_link = np.split(self.objective.to_coefficients(moves), [len(self.jacobian)])
+        own = features - by_weights.T.astype(features.dtype) @ self.jacobian  # What no other term can do.
+        if isinstance(loss, Ranked):  # Its link stretches the scores, and only their gaps count.
+            own = own - by_link.T * self.part.scores
+            own -= own.mean(axis=1, keepdims=True)
+        else:
+            own = own - by_link.T @ (self.curvature.cross.T / self.curvature.rows.clip(min=1e-300))
+        ratios = np.sum(own * self.curvature.times(own), axis=1) / (own**2 @ self.errors**2).clip(min=1e-300)
+        return ratios.clip(1e-6, _MOST_TRUST_IN_RANKS if isinstance(loss, Ranked) else 1) ** _DISTRUST
 
 
 def _choose(
