@@ -23,7 +23,6 @@ from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import SHAPES, Hierarchy
 from hci_core.hierarchy.parts import MAX_DEPTH
-from hci_core.model.links import LogLink
 
 MOST_OBSERVATIONS = 3000  # More tell close trees apart, and leave the budget fewer trees to try.
 FEWEST_TO_JUDGE = 40  # With fewer, the part kept back is too small to measure on.
@@ -258,9 +257,7 @@ def _depth(tree: Tree) -> int:
 
 
 def _deviance(study: Study, like: HCIModel, settings: dict[str, Any], hierarchy: Hierarchy) -> float:
-    """With every pair, since that is what a tree is charged for, and on the target's scale that `like` chose."""
-    scale = "log" if isinstance(like.link_, LogLink) else "linear"
-    hierarchy = replace(hierarchy, target=replace(hierarchy.target, scale=scale))
+    """With every pair, since that is what a tree is charged for. Each tree chooses the target's scale anew."""
     settings = {**settings, "select_interactions": False}
     return deviance(study, study.fit(hierarchy, like=like, **settings))
 

@@ -56,9 +56,8 @@ class Fit:
         self._restart()
         first = self.objective.assumptions.pairs
         self._revise(_SELECTION_ROUNDS if first else 1)
-        if any(
-            np.isinf(first[name].ridge[pairs.kept]).any() for name, pairs in self.objective.assumptions.pairs.items()
-        ):
+        last = self.objective.assumptions.pairs
+        if any(np.isinf(first[name].ridge[last[name].kept]).any() for name in first):
             self._improve_shapes(self.monitor, 1)  # New interactions can show a curve in another light.
 
     def drafted(self) -> tuple[Network, np.ndarray]:

@@ -25,9 +25,8 @@ _LEAST_SPREAD, _MOST_SPREAD, _SPREADS = 1.0, 2.0, 6
 _SHARES = 8  # Tried, from about one pair to nearly all, evenly in their log-odds.
 _MOST_ODDS = 3.0  # Those log-odds at their highest. More presumes that every pair interacts.
 _SWEEPS = 4  # Over a group's pairs. Each lets correlated pairs give way to one another.
-_DISTRUST = (
-    0.5  # The power of a noise ratio that is heeded. Not all of it, as residuals also hold what a pair would mend.
-)
+# The power of a noise ratio that is heeded. Not all of it, since residuals also hold what a pair would mend.
+_DISTRUST = 0.5
 _MOST_TRUST_IN_RANKS = 16  # Of that ratio. A ranking counts its pairs cautiously; other losses are never given more.
 _SETTLED = 0.5  # A new selection that moves the fit by less log-likelihood than this is not worth a descent.
 
