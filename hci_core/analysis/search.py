@@ -176,8 +176,10 @@ class _Search:
     def _prepare(self) -> None:
         """Settle each criterion's shape once, and see which pairs of criteria a weighted sum does least justice to."""
         flat = self.original.flat()
-        plain = self.study.fit(summed(flat), **self.settings)
-        self.like = plain if self.wide else self.study.fit(flat, **self.settings)
+        self.like = self.study.fit(
+            flat, **self.settings
+        )  # A weighted sum would take a synergy for a logarithmic scale.
+        plain = self.study.fit(summed(flat), like=self.like, **self.settings)
         criteria = {
             name: replace(flat.criteria[name], shape=shape) if shape in SHAPES else flat.criteria[name]
             for name, shape in self.like.shapes_.items()
@@ -257,7 +259,7 @@ def _depth(tree: Tree) -> int:
 
 
 def _deviance(study: Study, like: HCIModel, settings: dict[str, Any], hierarchy: Hierarchy) -> float:
-    """With every pair, since that is what a tree is charged for. Each tree chooses the target's scale anew."""
+    """With every pair, since that is what a tree is charged for."""
     settings = {**settings, "select_interactions": False}
     return deviance(study, study.fit(hierarchy, like=like, **settings))
 
