@@ -8,10 +8,10 @@ regression on the ranks. Ordered classes ask "above this threshold?" of each thr
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -28,6 +28,11 @@ from hci_core.tables import column_of
 
 LINEAR, BOOSTING, MLP = "linear", "gradient boosting", "MLP"
 _MOST_HIDDEN = 256  # Units of the neural network. More follow the paper on wide tables, and are slow.
+_PENALTY = 0.1  # On the weights of the linear model and the network. More steadies them on few rows, and blunts them.
+# Boosting's trees grow with the table, up to scikit-learn's defaults. Larger ones overfit small tables, which would
+# flatter our model.
+_ROWS_A_LEAF, _LEAVES = 80, (4, 31)
+_ROWS_A_SAMPLE, _LEAF_SAMPLES = 30, (2, 20)
 
 
 @dataclass(frozen=True)
@@ -72,23 +77,23 @@ class Baseline:
             columns.append(values == scale.grid() if scale.kind == "unordered" else values)
         return np.hstack(columns).astype(float)
 
-    def _estimator(self, training: Study, seed: int) -> Any:
+    def _estimator(self, training: Study, seed: int) -> BaseEstimator:
         classifies = training.has_pairs or training.task == Task.CLASSIFICATION
         if self.kind == LINEAR:
-            return LogisticRegression(C=10, max_iter=300) if classifies else Ridge(alpha=0.1)
+            return LogisticRegression(C=1 / _PENALTY, max_iter=300) if classifies else Ridge(alpha=_PENALTY)
         if self.kind == BOOSTING:
             return (HistGradientBoostingClassifier if classifies else HistGradientBoostingRegressor)(
-                max_leaf_nodes=int(np.clip(training.size // 80, 4, 31)),
-                min_samples_leaf=int(np.clip(training.size // 30, 2, 20)),
+                max_leaf_nodes=int(np.clip(training.size // _ROWS_A_LEAF, *_LEAVES)),
+                min_samples_leaf=int(np.clip(training.size // _ROWS_A_SAMPLE, *_LEAF_SAMPLES)),
                 early_stopping=False,
                 random_state=seed,
             )
         hidden = int(np.clip(len(self.scales) ** 2, 4, _MOST_HIDDEN))  # The paper's: one layer of n² sigmoids.
         return (MLPClassifier if classifies else MLPRegressor)(
-            hidden_layer_sizes=(hidden,), activation="logistic", solver="lbfgs", alpha=0.1, random_state=seed
+            hidden_layer_sizes=(hidden,), activation="logistic", solver="lbfgs", alpha=_PENALTY, random_state=seed
         )
 
-    def _parameters(self, estimator: Any, training: Study) -> int:
+    def _parameters(self, estimator: BaseEstimator, training: Study) -> int:
         if self.kind == BOOSTING:  # Its leaves, which scikit-learn offers no public way to count.
             return sum(tree.get_n_leaf_nodes() for trees in estimator._predictors for tree in trees)
         if self.kind == MLP:
@@ -99,12 +104,12 @@ class Baseline:
         return estimator.coef_.size + intercepts
 
 
-def _fit(estimator: Any, features: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> None:
+def _fit(estimator: BaseEstimator, features: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> None:
     """The weights get a mean of 1, so that a penalty keeps its strength."""
     estimator.fit(features, answers, sample_weight=weights / weights.mean() if np.ptp(weights) else None)
 
 
-def _classes(estimator: Any, known: np.ndarray, training: Study, unknown: np.ndarray) -> np.ndarray:
+def _classes(estimator: BaseEstimator, known: np.ndarray, training: Study, unknown: np.ndarray) -> np.ndarray:
     target = training.target
     classes = np.unique(target)
     steps = 4 * np.tri(len(classes) - 1)  # Large, so that a penalty on the weights leaves the thresholds free.
@@ -116,7 +121,9 @@ def _classes(estimator: Any, known: np.ndarray, training: Study, unknown: np.nda
     return classes[estimator.predict(questions(unknown)).reshape(len(steps), -1).sum(axis=0)]
 
 
-def _pair_error(estimator: Any, training: Study, known: np.ndarray, held_out: Study, unknown: np.ndarray) -> float:
+def _pair_error(
+    estimator: BaseEstimator, training: Study, known: np.ndarray, held_out: Study, unknown: np.ndarray
+) -> float:
     def questions(rows: np.ndarray, pairs: np.ndarray) -> np.ndarray:
         first, second = rows[np.vstack([pairs, pairs[:, ::-1]]).T]
         return np.hstack([first, second, first - second])

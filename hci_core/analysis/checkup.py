@@ -19,14 +19,16 @@ from hci_core.estimators.pairs import share_in_order, share_of_pairs_in_order
 from hci_core.hierarchy import Hierarchy, Task
 from hci_core.tables.text import listed, quoted
 
-UNUSED = 0.01  # An importance below this, or below a tenth of an even share if that is less.
+UNUSED, _OF_EVEN_SHARE = 0.01, 0.1  # An importance below the first, or below this part of an even share if less.
 NO_INTERACTION = 0.03
 DUPLICATE = 0.95  # Rank correlation.
 GIVEAWAY = 0.99  # The share of pairs that one criterion puts in the target's order.
 ROWS_A_PARAMETER = 3
 _MOST_OBSERVATIONS = 2000
 _FEWEST_ROWS = 15  # With fewer, two columns often agree by chance.
-_MOST_TURNED = 6
+_MOST_TURNED = 6  # Directions to test with a refit each. More catch further wrong ones, and hold up the page.
+_MOST_CURVED, _TRIAL_SIGMOIDS = 20, 4  # Criteria up to which those refits learn rough curves: surer, but slower.
+_CLEAR_GAIN = 6  # Deviance that a turn must save, beyond one parameter's cost. Less finds more, and cries wolf more.
 _OPPOSITE = {"increasing": "decreasing", "decreasing": "increasing"}
 
 
@@ -105,7 +107,11 @@ def _directions(study: Study, model: HCIModel) -> Iterator[Finding]:
     flat = summed(model.hierarchy_.flat())
     declared = {n: c.shape for n, c in flat.criteria.items() if c.shape in _OPPOSITE and not c.points}
     straight: dict[str, Any] = {"like": model, "n_starts": 1, "utilities": "linear"}
-    settings = straight if len(flat.criteria) > 20 else {**straight, "utilities": "learned", "n_sigmoids": 4}
+    settings = (
+        straight
+        if len(flat.criteria) > _MOST_CURVED
+        else {**straight, "utilities": "learned", "n_sigmoids": _TRIAL_SIGMOIDS}
+    )
 
     def with_shapes(shapes: dict[str, str]) -> Hierarchy:
         return replace(flat, criteria={n: replace(c, shape=shapes.get(n, c.shape)) for n, c in flat.criteria.items()})
@@ -120,7 +126,7 @@ def _directions(study: Study, model: HCIModel) -> Iterator[Finding]:
     best = deviance(study, study.fit(with_shapes(shapes), **settings)) if turned else 0.0
     for name in turned:
         as_declared = deviance(study, study.fit(with_shapes(shapes | {name: declared[name]}), **settings))
-        if as_declared - best > 6 + np.log(study.size):
+        if as_declared - best > _CLEAR_GAIN + np.log(study.size):
             levels = model.scales_[name].levels
             low, high = (quoted(levels[0]), quoted(levels[-1])) if levels else ("less", "more")
             said, seen = (high, low) if declared[name] == "increasing" else (low, high)
@@ -163,7 +169,7 @@ def _duplicates(model: HCIModel, table: pd.DataFrame) -> Iterator[Finding]:
 
 def _unused(model: HCIModel, explained: set[str]) -> Iterator[Finding]:
     criteria, importances = model.hierarchy_.criteria, model.importances()
-    least = min(UNUSED, 0.1 / len(criteria))
+    least = min(UNUSED, _OF_EVEN_SHARE / len(criteria))
     if names := [name for name in criteria if importances[name] < least and name not in explained]:
         verb, pronoun = ("has", "it") if len(names) == 1 else ("have", "them")
         yield Finding(

@@ -6,6 +6,8 @@ import numpy as np
 
 from hci_core.estimators.pairs import share_in_order
 from hci_core.estimators.ranks import NO_RANK, ranks_of, with_ties
+from hci_core.explain.ranking import Ranking
+from hci_core.tables.matching import NO_ROW
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,20 @@ class Disagreement:
     ranks: np.ndarray  # (rows, 2): under each model, with 1 the best.
     agreement: float  # The share of pairs that both put in the same order; NaN if the first ties them all.
     movers: np.ndarray  # The positions of the rows whose rank changes most, largest change first.
+
+    @property
+    def count(self) -> int:
+        """How many rows were compared."""
+        return int(np.sum(self.ranks[:, 0] != NO_RANK))
+
+
+def disagreement_between(first: Ranking, second: Ranking, matches: np.ndarray) -> Disagreement | None:
+    """Among the alternatives that both rank, or None if those are too few. Rows are those of `first`.
+
+    `matches` gives each of its rows' position in `second`, as `match_rows` does.
+    """
+    shared = first.ranked & (matches != NO_ROW) & second.ranked[matches]
+    return disagreement(first.scores, second.scores[matches], shared) if shared.sum() > 1 else None
 
 
 def disagreement(

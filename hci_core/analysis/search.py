@@ -29,6 +29,9 @@ FEWEST_TO_JUDGE = 40  # With fewer, the part kept back is too small to measure o
 _FEWEST_UNITS = 8  # Values of `split_by`, so that two are kept back.
 _WIDE = 12  # With more criteria, the search starts from a weighted sum, since the flat model is slow to fit.
 _BUDGET = 500.0  # In fits of a small model. It counts work, not time, so that every computer finds the same tree.
+# How many weights, nodes and rows each make one unit of that work. Larger lets a search of a big table try more trees,
+# and take longer.
+_UNIT_WEIGHTS, _UNIT_NODES, _UNIT_ROWS = 250, 40, 1000
 # The shares of the budget at which the climbs from the flat model and from the user's tree end. Pruning has the rest.
 _FROM_FLAT, _FROM_GIVEN = 0.7, 0.9
 _BATCH, _WIDE_BATCH = 12, 3  # Moves fitted before the best is taken. More take better steps, and fewer of them.
@@ -198,8 +201,9 @@ class _Search:
 
     def _cost(self, tree: Tree) -> float:
         """The work of one fit, in the units of the budget: a fixed part, one for each node, and the linear algebra."""
-        size = (self.curve_size + 2 * self._group_size(tree)) / 250
-        return 0.5 + (len(self.everything) + 3 * len(tree)) / 40 + size**2 * (size + len(self.study.table) / 1000)
+        size = (self.curve_size + 2 * self._group_size(tree)) / _UNIT_WEIGHTS
+        nodes = (len(self.everything) + 3 * len(tree)) / _UNIT_NODES
+        return 0.5 + nodes + size**2 * (size + len(self.study.table) / _UNIT_ROWS)
 
     def _score(self, tree: Tree) -> float:
         return self.deviances[tree] + self.penalty * self._group_size(tree)

@@ -2,10 +2,9 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from hci_core.analysis.disagreement import disagreement
+from hci_core.analysis.disagreement import disagreement_between
 from hci_core.present import comparison_sides as figures
 from hci_core.present.style import shorten
 from hci_core.projects import comparing, jobs
@@ -79,24 +78,30 @@ def _choose(project: Project) -> tuple[Run, Run]:
 def _side_by_side(first: OpenRun, second: OpenRun) -> None:
     labels = run_labels(first.project)
     sides = [(labels[opened.id], opened.model) for opened in (first, second)]
-    same_table = first.run.inputs.fingerprint["data"] == second.run.inputs.fingerprint["data"]
+    matches = first.cached(("matches", second.id), lambda: first.data.matches_in(second.data, second.hierarchy.id))
+    found = first.cached(
+        ("disagreement", second.id), lambda: disagreement_between(ranking_of(first), ranking_of(second), matches)
+    )
+    if found is None:
+        text.notice("These runs have fewer than two alternatives in common, so there are no ranks to compare.")
+    else:
+        text.sentence(figures.disagreement_sentence(sides, found), lead=True)
+        if first.run.inputs.fingerprint["data"] != second.run.inputs.fingerprint["data"]:
+            text.caption(f"Each run scores its own table. Ranks are among the {found.count:,} alternatives in both.")
+        left, right = st.columns(2, gap="large")
+        with left:
+            text.heading("Rank against rank")
+            chart(figures.ranks_figure(sides, found, first.names, height=290), key="ranks")
+        with right:
+            text.heading("Who moves most", help="Click a rank to see the alternative explained under that model.")
+            for row in found.movers:
+                _mover((first, second), (row, matches[row]), found.ranks[row])
+            if not len(found.movers):
+                text.caption("No alternative changes its rank.")
+    _importances_and_curves(sides)
 
-    def scored() -> tuple[np.ndarray, np.ndarray]:
-        other = second.node_scores if same_table else second.model.node_scores(first.table)
-        return first.node_scores.iloc[:, 0].to_numpy(), other.iloc[:, 0].to_numpy()
 
-    found = first.cached(("disagreement", second.id), lambda: disagreement(*scored(), ranking_of(first).ranked))
-    text.sentence(figures.disagreement_sentence(sides, found), lead=True)
-    left, right = st.columns(2, gap="large")
-    with left:
-        text.heading("Rank against rank")
-        chart(figures.ranks_figure(sides, found, first.names, height=290), key="ranks")
-    with right:
-        text.heading("Who moves most", help="Click a rank to see the alternative explained under that model.")
-        for row in found.movers:
-            _mover(first.names.iloc[row], row, found.ranks[row], (first, second), same_table)
-        if not len(found.movers):
-            text.caption("No alternative changes its rank.")
+def _importances_and_curves(sides: list[figures.Side]) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         text.heading("Importances")
@@ -110,17 +115,17 @@ def _side_by_side(first: OpenRun, second: OpenRun) -> None:
             chart(figures.curves_figure(sides, name, height=275), key="curves")
 
 
-def _mover(name: str, row: int, ranks: list[int], runs: tuple[OpenRun, OpenRun], same_table: bool) -> None:
+def _mover(runs: tuple[OpenRun, OpenRun], rows: tuple[int, int], ranks: list[int]) -> None:
+    """`rows` are one alternative's positions in the two runs' tables."""
     label, *cells = st.columns([3, 3, 3], vertical_alignment="center", gap="xsmall")
-    label.text(shorten(name, 30))
-    for side, (cell, opened, rank) in enumerate(zip(cells, runs, ranks, strict=True)):
+    label.text(shorten(runs[0].names.iloc[rows[0]], 30))
+    for side, (cell, opened, row, rank) in enumerate(zip(cells, runs, rows, ranks, strict=True)):
         if cell.button(
             text.literal(f"{shorten(opened.run.name, 12)}: rank {rank:,}"),
             key=f"explain_{side}_{row}",
             type="tertiary",
             icon=":material/arrow_forward:",
             icon_position="right",
-            disabled=side == 1 and not same_table,
         ):
             opened.project.show(opened.id)
             go_to("explain", alternative=str(opened.names.iloc[row]))

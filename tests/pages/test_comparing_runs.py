@@ -3,7 +3,8 @@
 import re
 import time
 
-from hci_core.projects import comparing, jobs
+from hci_core import stated_model
+from hci_core.projects import comparing, jobs, runs, store, table_changes
 from tests.pages.tables import offers
 from tests.pages.visitor import Visitor
 
@@ -66,3 +67,20 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into():
     assert [run.name for run in project.runs] == ["Hierarchy", HOSTILE]
     app.tab("compare_tab", "Verdict")
     assert "This comparison is out of date" in app.text
+
+
+def test_runs_on_different_tables_are_compared_on_the_alternatives_that_both_have():
+    tree = "tree: {All: [size]}\ncriteria: {size: {shape: increasing, range: [0, 10]}}\nid: name"
+    project = store.create("a.csv", b"name,size\nAsh,9\nBeech,6\nCedar,3\nGone,8\n", hierarchy_text=tree)
+    runs.keep(project, stated_model(project.hierarchy, project.table), project.inputs, {})
+    later = table_changes.propose_replacement(project, "b.csv", b"name,size\nLate,10\nCedar,7\nBeech,6\nAsh,9\n")
+    table_changes.replace_table(project, later)
+    runs.keep(project, stated_model(project.hierarchy, project.table), project.inputs, {})
+    app = Visitor("compare", project)
+    app.tab("compare_tab", "Side by side")
+    assert "among the 3 alternatives in both" in app.text
+    dots = app.chart("ranks")["data"][1]
+    ranks = dict(zip(dots["text"], zip(dots["x"], dots["y"], strict=True), strict=True))
+    assert ranks == {"Ash": (1, 1), "Cedar": (2, 3), "Beech": (3, 2)}
+    app.click("explain_1_2")
+    assert app.page == "explain" and project.shown.id == 1 and "Cedar scores 30" in app.text
