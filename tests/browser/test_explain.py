@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hci_core.projects import runs, store
-from tests.analysis.mixed import EXAMPLES, example, mixed, mixed_tree
+from tests.analysis.mixed import EXAMPLES, example
 
 ODD = "<b>x</b> ![a](b) $5 to $9"
 SHOPS = f"Name,Taste,Price,Service\nAda,10,6,good\nBo,6,2,poor\nCy,4,6,poor\n{ODD},2,,good\n"
@@ -176,31 +176,3 @@ def test_a_new_file_is_scored_explained_and_downloaded(shops):
     assert scores[["id", "rank"]].to_dict("list") == {"id": ["Di", "'=1+1"], "rank": [2, 1]}
     shops.tab("Can I take it with me?")
     assert "Bo scores 56.0" in shops.download("download_report").decode()
-
-
-def test_every_question_is_answered_for_every_kind_of_criterion_without_judging_a_risk(app):
-    ranking = mixed("neither")
-    opened(app, ranking.table.to_csv(index=False), mixed_tree("neither"), ranking.model, alternative="Site 1")
-    app.main.get_by_text("In kg").click()
-    app.sees("effect on value against")
-    for label in app.page.get_by_role("tab").all_inner_texts():
-        app.tab(label)
-        expect(app.page.locator(".lens-lead").filter(visible=True)).to_have_count(1)
-        assert not re.search(r"(?i)strength|weakness|improve", app.main.inner_text())
-    app.tab("What would change it?")
-    enter(app, "Score", "1")
-    app.sees(re.compile("For Site 1 to reach a score of 1.0, change|Site 1 cannot reach"))
-
-
-def test_refits_tell_how_often_one_wins_and_how_far_its_rank_moves(app):
-    rows = "".join(f"R{i},{i},{(7 * i) % 11},{2 * i + (7 * i) % 11 + i % 3}\n" for i in range(20))
-    tree = "tree: {All: [a, b]}\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\ntarget: {column: y}\nid: n"
-    project = store.create("table.csv", f"n,a,b,y\n{rows}".encode(), hierarchy_text=tree)
-    runs.keep(project, project.study().fit(utilities="linear"), project.inputs, {})
-    app.visit("explain", ws=project.id, alternative="R17")
-    app.tab("Why not another?")
-    app.choose("rival", "20. R0")
-    app.click("start_stability")
-    app.sees(re.compile(r"R17 is ahead in 100% of \d+ refits"))
-    app.tab("Why this score?")
-    app.sees(re.compile(r"its rank (is|lies between) [12]\b"))

@@ -22,7 +22,7 @@ def test_a_cold_link_keeps_the_project_and_other_parameters(app):
 
 def test_names_are_shown_as_they_were_written(app):
     project = store.create("t.csv", TABLE)
-    names = ("<b>x</b> ![a](b) $5 to $9 =1+1", ":smile: www.a.org -> *a* a@b.org", "http://a.org :red[x] `1`")
+    names = ("<b>x</b> ![a](b) =1+1", "$5 to $9 *a* a@b.org", ":smile: www.a.org -> b", "http://a.org :red[x] `1`")
     for name in names:
         project.rename(name)
     app.visit(ws=project.id)

@@ -1,0 +1,43 @@
+"""What the Explain page says, where that needs no browser."""
+
+import re
+
+from hci_core.projects import runs, store
+from tests.analysis.mixed import mixed, mixed_tree
+from tests.pages.visitor import Visitor
+
+
+def test_every_question_is_answered_for_every_kind_of_criterion_without_judging_a_risk():
+    ranking = mixed("neither")
+    project = store.create("t.csv", ranking.table.to_csv(index=False).encode(), hierarchy_text=mixed_tree("neither"))
+    runs.keep(project, ranking.model, project.inputs, {})
+    app = Visitor("explain", project, alternative="Site 1")
+    assert app.label("in_units") == "In kg"
+    app.set("in_units", True)
+    assert "effect on value against" in app.text
+    questions = [tab.label for tab in app.test.tabs]
+    assert len(questions) == 8
+    for question in questions:
+        app.tab("question", question)
+        assert sum("lens-lead" in element.proto.body for element in app.test.main.get("html")) == 1
+        labels = [getattr(element, "label", "") for element in app.test.main]
+        assert not re.search(r"(?i)strength|weakness|improve", " ".join([app.text, *labels]))
+    app.tab("question", "What would change it?")
+    app.test.session_state[next(box.key for box in app.test.number_input if box.label == "Score")] = 1.0
+    app.tab("question", "What would change it?")
+    assert re.search("For Site 1 to reach a score of 1.0, change|Site 1 cannot reach", app.text)
+
+
+def test_refits_tell_how_often_one_wins_and_how_far_its_rank_moves():
+    rows = "".join(f"R{i},{i},{(7 * i) % 11},{2 * i + (7 * i) % 11 + i % 3}\n" for i in range(20))
+    tree = "tree: {All: [a, b]}\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\ntarget: {column: y}\nid: n"
+    project = store.create("table.csv", f"n,a,b,y\n{rows}".encode(), hierarchy_text=tree)
+    runs.keep(project, project.study().fit(utilities="linear"), project.inputs, {})
+    app = Visitor("explain", project, alternative="R17")
+    app.tab("question", "Why not another?")
+    app.set("rival", "20. R0")
+    app.click("start_stability")
+    app.finish_jobs()
+    assert re.search(r"R17 is ahead in 100% of \d+ refits", app.text)
+    app.tab("question", "Why this score?")
+    assert re.search(r"its rank (is|lies between) [12]\b", app.text)
