@@ -27,7 +27,8 @@ _MOST_ODDS = 3.0  # Those log-odds at their highest. More presumes that every pa
 _SWEEPS = 4  # Over a group's pairs. Each lets correlated pairs give way to one another.
 # The power of a noise ratio that is heeded. Not all of it, since residuals also hold what a pair would mend.
 _DISTRUST = 0.5
-_MOST_TRUST_IN_RANKS = 16  # Of that ratio. A ranking counts its pairs cautiously; other losses are never given more.
+# The limits of that ratio. A ranking counts its pairs cautiously already, so there it can only add evidence.
+_RATIOS, _RATIOS_IN_RANKS = (1e-6, 1), (1, 16)
 _SETTLED = 0.5  # A new selection that moves the fit by less log-likelihood than this is not worth a descent.
 
 
@@ -121,7 +122,7 @@ class _Evidence:
         else:
             own = own - by_link.T @ (self.curvature.cross.T / self.curvature.rows.clip(min=1e-300))
         ratios = np.sum(own * self.curvature.times(own), axis=1) / (own**2 @ self.errors**2).clip(min=1e-300)
-        return ratios.clip(1e-6, _MOST_TRUST_IN_RANKS if isinstance(loss, Ranked) else 1) ** _DISTRUST
+        return ratios.clip(*(_RATIOS_IN_RANKS if isinstance(loss, Ranked) else _RATIOS)) ** _DISTRUST
 
 
 def _choose(
