@@ -126,6 +126,17 @@ class ChoquetIntegral(Aggregator):
             minima.append(inputs.index_select(0, terms.flatten()).unflatten(0, terms.shape).amin(0))
         return torch.cat(minima)
 
+    def forward(self, inputs: Tensor) -> Tensor:
+        """Where most pairs are 0 and no gradient is wanted, their features are never built."""
+        if torch.is_grad_enabled() or self.orders != range(2, 3):
+            return super().forward(inputs)
+        alone, paired = self.coefficients().tensor_split([self.size])
+        used = paired.nonzero()[:, 0]
+        if 2 * len(used) > len(paired):
+            return super().forward(inputs)
+        first, second = self.get_buffer("terms_2")[:, used]
+        return alone @ inputs + paired[used] @ torch.minimum(inputs[first], inputs[second])
+
     def _used_terms(self) -> list[tuple[Term, float]]:
         terms = zip(self.family.terms, self.coefficients().tolist(), strict=True)
         return [(term, value) for term, value in terms if value]

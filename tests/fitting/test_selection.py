@@ -89,6 +89,15 @@ def test_two_children_that_always_agree_get_no_pair():
     assert ("x0", "x1") not in kept(HCIRegressor(flat(table)).fit(table, table.sum(axis=1) + 0.1 * noise))
 
 
+def test_scoring_without_the_unused_pairs_gives_the_same_scores():
+    table, noise = uniform(9)
+    model = HCIRegressor(flat(table)).fit(table, table.sum(axis=1) + table[["x3", "x7"]].min(axis=1) + 0.1 * noise)
+    with_every_term = model.network_(model.encode(table)).detach().numpy()
+    assert ("x3", "x7") in kept(model) and model.node_scores(table)["T"].to_numpy() == pytest.approx(
+        with_every_term, abs=1e-14
+    )
+
+
 def test_sweeping_terms_in_and_out_matches_solving_anew():
     rng = np.random.default_rng(0)
     design, pull = rng.normal(size=(9, 5)), rng.normal(size=5)
