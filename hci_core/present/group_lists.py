@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from hci_core.analysis.stability import Stability
+from hci_core.analysis.stability import LEVEL, Stability
 from hci_core.estimators.base import HCIModel
 from hci_core.present import style
 from hci_core.present.alternative_charts import labelled_rows
@@ -38,7 +38,8 @@ def interactions_table(model: HCIModel, group: str, stability: Stability | None 
             "Strength": strength if effect.clear else f"({strength})",
         }
         if stability:
-            row["Refits"] = " to ".join(dict.fromkeys(map(index_text, stability.interaction(group, *effect.members))))
+            ends = (index_text(end, small=True) for end in stability.interaction(group, *effect.members))
+            row["Refits"] = " to ".join(dict.fromkeys(ends))
         rows.append(row)
     return pd.DataFrame(rows)
 
@@ -52,6 +53,8 @@ def list_caption(model: HCIModel, group: str, stability: Stability | None = None
     caption += ", and the rest are exactly 0." if len(found) < pairs else "."
     if len(found) > MOST_LISTED:
         caption += f" The strongest {MOST_LISTED} are listed."
+    if stability:
+        caption += f" The ranges hold the middle {LEVEL:.0%} of {stability.refits} refits."
     if not all(effect.clear for effect in found[:MOST_LISTED]):
         caption += " One in brackets could as well be zero: too many refits do without it."
     return caption

@@ -104,7 +104,7 @@ def _group(model: HCIModel, group: str, stability: Stability | None) -> None:
     chart(group_lists.shares_figure(model, group), key="shares")
     text.sentence(sentences)
     if len(pairs := group_lists.interactions_table(model, group, stability)):
-        st.dataframe(pairs, hide_index=True, height="content", key="interactions")
+        st.table(pairs.map(text.literal), hide_index=True, border="horizontal")  # Its cells wrap, and a grid's do not.
         text.caption(group_lists.list_caption(model, group, stability))
 
 

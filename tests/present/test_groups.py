@@ -65,3 +65,21 @@ def test_a_large_group_lists_its_few_interactions():
     assert "the first 8 of 40" in group_lists.shares_figure(model, "Top").layout.xaxis.title.text
     assert group_sentences(model, "Top")[1].startswith("x31 and x39 are both needed")
     assert not is_listed(specimen("stated")[1].model, "Top")
+
+
+def test_the_list_gives_each_pair_its_range_over_refits_and_brackets_one_that_may_be_0():
+    names = list("abcdefghi")
+    directions = {name: {"shape": "increasing"} for name in names}
+    text = (
+        f"tree: {{Top: {names}}}\ngroups: {{Top: {{synergy: [[a, b, 0.1], [c, d, 0.003]], redundancy: [e, f, 0.05]}}}}"
+    )
+    hierarchy = Hierarchy.from_yaml(f"{text}\ncriteria: {directions}")
+    model, ends = stated_model(hierarchy, pd.DataFrame(np.eye(9), columns=names)), np.zeros((2, 9, 9))
+    ends[:, 0, 1], ends[:, 2, 3], ends[:, 4, 5] = (0.08, 0.13), (0.002, 0.004), (-0.07, 0)
+    stability = Stability(model, {"interactions": {"Top": ends.tolist()}, "networks": [{}] * 20})
+    assert group_lists.interactions_table(model, "Top", stability).to_numpy().tolist() == [
+        ["a and b", "both needed", "+0.10", "+0.08 to +0.13"],
+        ["e and f", "either will do", "(−0.05)", "−0.07 to 0"],
+        ["c and d", "both needed", "+0.003", "+0.002 to +0.004"],
+    ]
+    assert "90% of 20 refits. One in brackets" in group_lists.list_caption(model, "Top", stability)
