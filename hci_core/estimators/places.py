@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from hci_core.estimators.columns import stored_order
 from hci_core.hierarchy import Target
 from hci_core.tables import as_numbers, column_kind, text_key
 
@@ -19,7 +20,7 @@ def are_places(column: pd.Series, target: Target) -> bool:
 
     A name such as Rank suffices for any whole numbers, so that a part of a table is read like the whole.
     """
-    if target.levels or isinstance(column.dtype, pd.CategoricalDtype) or column_kind(column) != "number":
+    if target.levels or stored_order(column) or column_kind(column) != "number":
         return False
     words = set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(column.name)).casefold()))
     is_named = bool(words & _PLACE_WORDS)

@@ -82,6 +82,8 @@ def test_a_code_among_levels_is_no_level_and_not_unseen():
         ("Rank", [1, 2, 3, 4], True),
         ("WorldRanking", [3, 17, 40, 41, 90], True),
         ("Finish position", [*range(1, 13)] * 3, True),
+        ("Rank", pd.Categorical([2, 1, 3, 4]), True),
+        ("Rank", pd.Categorical([2, 1, 3, 4], [4, 3, 2, 1], ordered=True), False),
         ("Sija", range(1, 21), True),
         ("Sija", [1, 2, 2, *range(4, 21)], True),
         ("Sija", [*range(1, 21)] * 2, False),
