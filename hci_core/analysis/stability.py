@@ -13,7 +13,7 @@ from hci_core.analysis.repeats import at_least, repeat, seed_of
 from hci_core.analysis.study import Study
 from hci_core.errors import DataError, InputError
 from hci_core.estimators import model_file
-from hci_core.estimators.base import HCIModel
+from hci_core.estimators.base import HCIModel, utilities_under
 from hci_core.estimators.building import children_by_group
 from hci_core.estimators.ranks import ranks_of, share_won
 from hci_core.explain.ranking import ranked_rows
@@ -83,9 +83,12 @@ class Stability:
 
     def beats(self, first: pd.Series, second: pd.Series) -> float:
         """The share of the refits in which one row scores above another. Equal scores count half."""
-        inputs = self.model.encode(pd.DataFrame([first.to_dict(), second.to_dict()]))
+        both, root = pd.DataFrame([first.to_dict(), second.to_dict()]), self.model.hierarchy_.root
+        utilities = utilities_under(self.model, both, self._networks)
         with torch.no_grad():
-            scores = np.array([as_array(network(inputs)) for network in self._networks])
+            scores = np.array(
+                [as_array(net.aggregate(own)[root]) for net, own in zip(self._networks, utilities, strict=True)]
+            )
         return float(share_won(scores[:, 0] - scores[:, 1]).mean())
 
     @cached_property

@@ -23,6 +23,7 @@ from hci_core.files import write_atomically
 from hci_core.hierarchy import Hierarchy, Task
 from hci_core.model import contributions
 from hci_core.model.links import Link, LogLink
+from hci_core.model.network import Network
 from hci_core.model.node import as_array, as_tensor
 from hci_core.tables import column_of, find_column
 from hci_core.tables.text import listed, quoted
@@ -37,9 +38,7 @@ class HCIModel(Readable, BaseEstimator):
     kind: Task
     hierarchy: Hierarchy | None  # As it was given.
     typical_: dict[str, float]  # Each criterion's median utility.
-    learned_empties_: dict[
-        str, int
-    ]  # The criteria whose utility for an empty cell was learned, and from how many rows.
+    learned_empties_: dict[str, int]  # By criterion, the rows from which the utility of an empty cell was learned.
     width_: int  # The columns that an array must have, where the tree was made from them all. Otherwise 0.
     outcome_: Outcome
     link_: Link | None
@@ -64,7 +63,7 @@ class HCIModel(Readable, BaseEstimator):
     def encode(self, table: Table) -> torch.Tensor:
         """Turn a table into the input of `network_`.
 
-        A level that training never saw counts as empty, with a DataWarning.
+        A level that training never saw is encoded as an empty cell is, with a DataWarning.
 
         Parameters
         ----------
@@ -101,7 +100,7 @@ class HCIModel(Readable, BaseEstimator):
             column = column_of(table, name)
             columns.append(scale.encode(column))
             if scale.levels and np.isnan(columns[-1]).any():
-                _warn_of_unseen(name, column[scale.flags(column) == "unseen"])
+                _warn_of_unseen(name, column[scale.flags(column) == "unseen"], unseen_as(self, name))
         return torch.from_numpy(np.array(columns)).T
 
     def _scores(self, table: Table) -> np.ndarray:
@@ -250,10 +249,28 @@ class HCIModel(Readable, BaseEstimator):
         write_atomically(Path(path).expanduser(), f"{text}\n".encode())
 
 
-@torch.no_grad()
 def utilities_of(model: HCIModel, table: Table) -> torch.Tensor:
     """(criteria, rows)"""
-    return torch.cat([model.network_.utilities(rows) for rows in model.encode(table).split(8 * _CHUNK)], dim=1)
+    return utilities_under(model, table, [model.network_])[0]
+
+
+@torch.no_grad()
+def utilities_under(model: HCIModel, table: Table, networks: list[Network]) -> list[torch.Tensor]:
+    """(criteria, rows) for each network, which is the model's own or a refit of it."""
+    table = as_table(table)
+    chunks = model.encode(table).split(8 * _CHUNK)
+    found = [torch.cat([network.utilities(rows) for rows in chunks], dim=1) for network in networks]
+    for place, (name, scale) in enumerate(model.scales_.items()):
+        if scale.levels and unseen_as(model, name) == "typical":
+            unseen = torch.from_numpy(scale.flags(column_of(table, name)) == "unseen")
+            for utilities in found:
+                utilities[place, unseen] = model.typical_[name]
+    return found
+
+
+def unseen_as(model: HCIModel, criterion: str) -> str:
+    """What a level that training never saw counts as. What was learned of empty cells says nothing of a filled one."""
+    return "typical" if criterion in model.learned_empties_ else "empty"
 
 
 @torch.no_grad()
@@ -277,8 +294,8 @@ def reference_utilities(model: HCIModel, against: str | pd.Series) -> torch.Tens
     return as_tensor([{"worst": 0, "best": 1}.get(against, typical) for typical in model.typical_.values()])
 
 
-def _warn_of_unseen(name: str, cells: pd.Series) -> None:
+def _warn_of_unseen(name: str, cells: pd.Series, counted_as: str) -> None:
     if len(cells):
         levels = listed([*map(quoted, cells.unique())])
-        message = f'Column "{name}" holds {levels}, which the model never saw. Such cells count as empty.'
+        message = f'Column "{name}" holds {levels}, which the model never saw. Such cells count as {counted_as}.'
         warnings.warn(message, DataWarning, stacklevel=3)

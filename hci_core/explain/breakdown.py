@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ NOTHING = 1e-9  # A difference in score that is only arithmetic noise.
 NOTABLE = 0.005  # A strength or weakness moves the score by half a point,
 NOTABLE_SHARE = 0.1  # and by this share of what the largest one does.
 _PERCENT_DECIMALS = 1
+_LEAST_FACTOR = 1e-6  # A smaller one gets no further decimals.
 _USUAL_SCORES = np.array([0.25, 0.75])  # On a logarithmic scale, predictions between these have three digits or more.
 _OUT_OF_100 = AffineLink(100.0, 0.0)
 
@@ -53,9 +55,8 @@ class Units:
     def in_percent(self) -> bool:
         return isinstance(self.link, LogLink)
 
-    @property
-    def part_decimals(self) -> int:
-        return _PERCENT_DECIMALS if self.in_percent else self.decimals
+    def part_decimals(self, part: float) -> int:
+        return percent_decimals(part) if self.in_percent else self.decimals
 
     @property
     def slope(self) -> float:
@@ -131,14 +132,15 @@ class Breakdown:
         hierarchy = self.model.hierarchy_
         start, end = units.level(self.reference_scores.iloc[0]), units.level(self.alternative.score)
         if units.in_percent:
-            whole, divide = float(units.parts(np.array(self.gap))), apportion_percent
+            whole = float(units.parts(np.array(self.gap)))
         else:
             line = replace(units, link=AffineLink(units.slope, units.link.intercept))
-            whole, divide = line.level(self.alternative.score) - line.level(self.reference_scores.iloc[0]), apportion
-        parts = {hierarchy.root: round(whole, units.part_decimals)}
+            whole = line.level(self.alternative.score) - line.level(self.reference_scores.iloc[0])
+        parts = {hierarchy.root: round(whole, units.part_decimals(whole))}
+        divide = apportion_percent if units.in_percent else partial(apportion, decimals=units.decimals)
         for name, group in hierarchy.groups.items():
             amounts = units.parts(self.contributions[list(group.children)].to_numpy())
-            parts.update(zip(group.children, divide(amounts, parts[name], units.part_decimals), strict=True))
+            parts.update(zip(group.children, divide(amounts, parts[name]), strict=True))
         return Ledger(start, end, parts, 0.0 if units.in_percent else round(end - start - whole, units.decimals))
 
 
@@ -176,18 +178,24 @@ def apportion(amounts: np.ndarray, total: float, decimals: int) -> list[float]:
     return (whole / 10.0**decimals + 0.0).tolist()
 
 
-def apportion_percent(amounts: np.ndarray, total: float, decimals: int) -> list[float]:
+def percent_decimals(percent: float) -> int:
+    """Enough to give its factor three digits. With one decimal, −99.9% could be anything from 1/2000 to 1/667."""
+    return _PERCENT_DECIMALS + max(0, -1 - math.floor(math.log10(max((100 + percent) / 100, _LEAST_FACTOR))))
+
+
+def apportion_percent(amounts: np.ndarray, total: float) -> list[float]:
     """Round the percentages so that they compound to `total`, or as near it as a unit of each last digit allows."""
-    unit, rounded = 10.0**-decimals, amounts.round(decimals)
-    while round(miss := total - _compound(rounded), decimals):
+    decimals = [*map(percent_decimals, amounts)]
+    unit, rounded = 10.0 ** -np.array(decimals), np.array([*map(round, amounts, decimals)])
+    while round(miss := total - _compound(rounded), percent_decimals(total)):
         step = np.sign(miss) * unit
-        moves = rounded + step * np.eye(len(rounded))
+        moves = rounded + np.diag(step)
         helps = [abs(total - _compound(moved)) < abs(miss) for moved in moves]
         allowed = helps & (np.abs(amounts) > 1e-6 * unit) & (np.abs(rounded + step - amounts) < 1.5 * unit)
         if not allowed.any():
             break
-        rounded = moves[np.where(allowed, step * (amounts - rounded), -np.inf).argmax()]
-    return (rounded.round(decimals) + 0.0).tolist()
+        rounded = moves[np.where(allowed, (amounts - rounded) / step, -np.inf).argmax()]
+    return [round(part, places) + 0.0 for part, places in zip(rounded.tolist(), decimals, strict=True)]
 
 
 def _compound(percents: np.ndarray) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hci_core.estimators.base import HCIModel
+from hci_core.estimators.base import HCIModel, unseen_as
 from hci_core.estimators.ranks import TIE
 from hci_core.explain.breakdown import POINTS, Breakdown, Units, apportion, balance
 from hci_core.explain.ranking import BEYOND, Alternative, predictions_of, typed
@@ -59,7 +59,7 @@ def amount(figure: float, units: Units = POINTS, *, signed: bool = False, unit: 
 def part_text(part: float, units: Units = POINTS, *, unit: bool = False) -> str:
     """A contribution that is already in `units`: '+12.0', '+12.0 points', '−$350' or '+8.2%'."""
     if units.in_percent:
-        return amount(part, replace(units, decimals=units.part_decimals), signed=True) + "%"
+        return amount(part, replace(units, decimals=units.part_decimals(part)), signed=True) + "%"
     return amount(part, units, signed=True, unit=unit)
 
 
@@ -202,7 +202,8 @@ def _cell_cautions(alternative: Alternative) -> list[str]:
     label = model.hierarchy_.label
     for name, flag in alternative.flags.items():
         if flag == "unseen":
-            lines.append(f"The model never saw {named_values(alternative, [name])}, so it counts as empty.")
+            level = named_values(alternative, [name])
+            lines.append(f"The model never saw {level}, so it counts as {unseen_as(model, name)}.")
         elif flag in BEYOND:
             scale = model.scales_[name]
             end = value_text(model, name, typed(scale, np.array([scale.low if flag == "below" else scale.high]))[0])
@@ -212,7 +213,8 @@ def _cell_cautions(alternative: Alternative) -> list[str]:
         span = "would stay the same" if low == high else f"lies between {low} and {high}"
         names = listed([*map(label, unknown)], most=4)
         lines.insert(0, f"{alternative.name} has no known value for {names}. Whatever is missing, its score {span}.")
-        if learned := [label(name) for name in unknown if name in model.learned_empties_]:
+        empty = [name for name in unknown if alternative.flags[name] == "empty"]
+        if learned := [label(name) for name in empty if name in model.learned_empties_]:
             lines.insert(1, f"What an empty {listed(learned, most=4)} is worth was learned from other rows without it.")
     return lines
 

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from hci_core.analysis.stability import Stability
 from hci_core.errors import DataWarning
+from hci_core.estimators.base import unseen_as
 from hci_core.estimators.ranks import ranks_of
 from hci_core.estimators.scales import column_of
 from hci_core.explain.breakdown import POINTS
@@ -85,9 +86,8 @@ def cell_notes(ranking: Ranking) -> list[str]:
         label = model.hierarchy_.label(name)
         if (unseen := (flags == "unseen").to_numpy()).any():
             levels = listed([*map(quoted, column_of(ranking.table, name)[unseen].unique())])
-            notes.append(
-                f"{label}: the model never saw {levels} ({style.count(unseen.sum(), 'row')}), counted as empty."
-            )
+            rows = style.count(unseen.sum(), "row")
+            notes.append(f"{label}: the model never saw {levels} ({rows}), counted as {unseen_as(model, name)}.")
         if beyond := flags.isin(BEYOND).sum():
             found = f"{style.count(beyond, 'value')} beyond the model's range of {range_text(model, name)}"
             notes.append(f"{label}: {found}, counted as its nearer end.")

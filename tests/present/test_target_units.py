@@ -17,7 +17,7 @@ from hci_core.explain.breakdown import Units, apportion_percent, breakdown
 from hci_core.explain.moves import criterion_moves
 from hci_core.explain.ranking import Ranking
 from hci_core.export.results import results_workbook
-from hci_core.model.links import FlooredLink
+from hci_core.model.links import FlooredLink, LogLink
 from hci_core.present import alternative, importances, rankings
 from hci_core.present.alternative_charts import waterfall
 from hci_core.present.curves import curve_figure
@@ -70,11 +70,24 @@ def test_percentages_rounded_together_come_nearer_their_total_than_rounded_alone
     random, misses = np.random.default_rng(0), []
     for _ in range(200):
         percents = np.append(random.normal(0, 8, 9), 0)
-        rounded = apportion_percent(percents, total := round(compound(percents), 1), 1)
+        rounded = apportion_percent(percents, total := round(compound(percents), 1))
         assert rounded[-1] == 0 and np.abs(rounded - percents).max() < 0.15
         misses.append([abs(compound(found) - total) for found in (rounded, percents.round(1))])
     together, alone = np.array(misses).T
     assert (together <= alone).all() and np.mean(together < 0.05) > 0.9 > 0.6 > np.mean(alone < 0.05)
+
+
+def test_a_fall_of_nearly_all_keeps_the_digits_that_it_takes_to_multiply_up():
+    model = deepcopy(houses().model)
+    model.link_ = LogLink(12.0, 5.0)
+    ranking, units = Ranking(model, houses().table), Units.usual(model)
+    for position in ranking.order[::-10]:
+        explained = breakdown(ranking.alternative(position), ranking.alternative(ranking.order[0]))
+        texts = {node: card.change_text for node, card in alternative.cards(explained, units).items()}
+        shown = {node: 1 + float(text.strip("%±").replace("−", "-")) / 100 for node, text in texts.items()}
+        true = explained.alternative.prediction / explained.rival.prediction
+        assert shown["House"] == pytest.approx(true, rel=0.005)
+        assert shown["size"] * shown["view"] * shown["age"] == pytest.approx(true, rel=0.01)
 
 
 def test_every_output_gives_the_same_percentages():
