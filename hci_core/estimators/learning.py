@@ -81,7 +81,7 @@ def learn(
     for warning in _warnings(evidence, outcome, model.kind, learned):
         model.notes_.append(warning)
         warnings.warn(warning, DataWarning, stacklevel=3)
-    add_notices(model, evidence.table, evidence.y)
+    add_notices(model, evidence)
 
 
 def _watching(problem: Problem, validation: Evidence, reader: LossReader, scales: dict[str, Scale]) -> Problem:

@@ -10,6 +10,7 @@ from hci_core.estimators.base import HCIModel
 from hci_core.estimators.building import idle_nodes, new_network, plan_leaf
 from hci_core.estimators.checks import as_hierarchy
 from hci_core.estimators.columns import Table, as_table
+from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.model_file import rebuilt
 from hci_core.estimators.notices import add_notices
 from hci_core.estimators.scales import learn_scale
@@ -123,7 +124,7 @@ def stated_model(hierarchy: Hierarchy, table: Table) -> StatedModel:
             f"No range is stated for {_named(hierarchy, unranged)}, so the table's own is used: adding or removing an "
             "alternative can then reorder the others."
         )
-    add_notices(model, table)
+    add_notices(model, Evidence(table))
     return model
 
 

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.notices import NOTABLE_GAP, empty_gap
+from hci_core.estimators.empty_rows import NOTABLE_GAP, empty_gap
 from hci_core.present import style
 from hci_core.tables.text import listed
 

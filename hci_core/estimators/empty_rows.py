@@ -1,0 +1,131 @@
+"""Whether the rows that have an empty cell differ from the others, by more than chance. No torch here."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from hci_core.estimators.pairs import pair_weights
+from hci_core.tables import column_of, find_column
+from hci_core.tables.text import listed, quoted
+
+if TYPE_CHECKING:
+    from hci_core.estimators.base import HCIModel
+    from hci_core.estimators.evidence import Evidence
+
+# Looser limits mention more empty cells, and more that hardly matter or differ by chance.
+NOTABLE_GAP = 0.01  # In score, between an empty cell and a typical value.
+_FEWEST_EMPTY = 10
+_FALSE_ALARMS = 0.01  # The share of tables with cells empty at random in which some learned column passes the test.
+_CLEAR_DIFFERENCE = 4  # In standard errors, before a stated `typical` is doubted.
+_TOGETHER = 0.5  # The correlation from which two columns count as empty in the same rows.
+_MOST_ROWS = 5000  # Tested, of the empty rows and of the filled. More find fainter differences, and take longer.
+_PAYS = "leaving a cell empty can pay. Where people fill in their own values, say “missing: worst”."
+
+
+def empty_gap(model: "HCIModel", criterion: str) -> float:
+    """About how much more an empty cell adds to the score than a typical value does."""
+    empty = model.network_.utility(criterion).empty.item()
+    return float(model.importances()[criterion] * (empty - model.typical_[criterion]))
+
+
+def learned_notes(model: "HCIModel", evidence: "Evidence") -> Iterator[str]:
+    """Of the empty cells whose learned worth is not typical. Where a score is neither good nor bad, both ways may pay.
+
+    Cells that are empty at random get such a worth too, by chance, or since a mean is not a median. So a worth is a
+    finding only if its rows bear it out.
+    """
+    gaps = {name: gap for name in model.learned_empties_ if abs(gap := empty_gap(model, name)) >= NOTABLE_GAP}
+    if not gaps:
+        return
+    rows, is_neutral = _Rows(model, evidence), model.hierarchy_.target.better == "neither"
+    limit = NormalDist().inv_cdf(1 - _FALSE_ALARMS / 2 / len(model.learned_empties_))
+    few = [name for name in gaps if model.learned_empties_[name] < _FEWEST_EMPTY]
+    clear = [name for name in gaps if name not in few and np.sign(gaps[name]) * rows.lead(name, hidden=True) > limit]
+    for sign, way in ((1, "higher"), (-1, "lower")):
+        if names := [name for name in clear if sign * gaps[name] > 0]:
+            note = f"Rows with no value for {_named(model, names)} differ: the model learned to score them {way}."
+            if is_neutral:
+                note += " Where people fill in their own values, they could steer the score by leaving a cell empty."
+            elif sign > 0:
+                note += f" So {_PAYS}"
+            yield note
+    if few:
+        note = f"What an empty {_named(model, few)} is worth was learned from too few rows to tell it from chance."
+        yield f"{note} As it stands, {_PAYS}" if not is_neutral and max(gaps[name] for name in few) > 0 else note
+
+
+def unlearned_doubts(model: "HCIModel", evidence: "Evidence") -> Iterator[str]:
+    """Where the file says that an empty cell is typical, and the rows that have one are not."""
+    names = [name for name, criterion in model.hierarchy_.criteria.items() if criterion.if_empty == "typical"]
+    if not names or evidence.y is None:
+        return
+    rows = _Rows(model, evidence)
+    for name in names:
+        count = int(rows.empty[name].sum())
+        if min(count, len(rows.empty) - count) >= _FEWEST_EMPTY and abs(lead := rows.lead(name)) > _CLEAR_DIFFERENCE:
+            yield (
+                f"The {count:,} rows with no value for {_named(model, [name])} do clearly "
+                f"{'better' if lead > 0 else 'worse'} than the model expects, as it counts an empty cell as typical. "
+                "To learn what one is worth, say “missing: learned”."
+            )
+
+
+def _named(model: "HCIModel", criteria: list[str]) -> str:
+    return listed([quoted(model.hierarchy_.label(name)) for name in criteria], most=4)
+
+
+class _Rows:
+    """The rows that the evidence is about: how well each did, how much it counts, and which of its cells are empty."""
+
+    def __init__(self, model: "HCIModel", evidence: "Evidence") -> None:
+        results, weights = _results(model, evidence)
+        self.model, self.table, self.known = model, evidence.table, np.flatnonzero(~np.isnan(results))
+        self.results, self.weights = results[self.known], weights[self.known]
+        cells = ((name, scale.encode(column_of(self.table, name))) for name, scale in model.scales_.items())
+        self.empty = pd.DataFrame({name: np.isnan(values[self.known]) for name, values in cells})
+
+    def lead(self, criterion: str, *, hidden: bool = False) -> float:
+        """How much better the rows with no value do than others of the same score, in standard errors.
+
+        With `hidden`, every row is scored without the criterion, and without any that is empty along with it. The
+        score is then blind to what is tested, whatever the model learned of it.
+        """
+        is_empty, generator = self.empty[criterion].to_numpy(), np.random.default_rng(0)
+        rows = np.hstack([generator.permutation(np.flatnonzero(side))[:_MOST_ROWS] for side in (is_empty, ~is_empty)])
+        table, empty = self.table.iloc[self.known[rows]].copy(), self.empty.iloc[rows]
+        if hidden:
+            together = empty.loc[:, empty.any() & ~empty.all()].corrwith(empty[criterion])
+            for name in together.index[together > _TOGETHER]:
+                table[find_column(table, name)] = np.nan
+        scores = self.model.node_scores(table).to_numpy()[:, 0]
+        return _score_test(self.results[rows], is_empty[rows], scores, self.weights[rows])
+
+
+def _results(model: "HCIModel", evidence: "Evidence") -> tuple[np.ndarray, np.ndarray]:
+    """For each row, its target's rank or the share of its pairs that it won, and its weight. NaN if it has neither."""
+    size = len(evidence.table)
+    if evidence.y is not None:
+        ranks = pd.Series(model.outcome_.encode(evidence.y)).rank().to_numpy()
+        return ranks, np.ones(size) if evidence.weights is None else evidence.weights
+    pairs = np.vstack([evidence.pairs, evidence.ties])
+    weights = pair_weights(pairs, evidence.weights).repeat(2)
+    wins = np.repeat([[1, 0], [0.5, 0.5]], [len(evidence.pairs), len(evidence.ties)], axis=0).ravel()
+    won, played = (np.bincount(pairs.ravel(), counts, size) for counts in (wins * weights, weights))
+    return won / np.where(played > 0, played, np.nan), played
+
+
+def _score_test(results: np.ndarray, marked: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> float:
+    """Rao's statistic for adding `marked` to a weighted regression of the results on a cubic in the scores.
+
+    Its variance is the larger of the pooled and the robust one, since either alone can be far too small: the first
+    where the marked rows are noisier, and the second where they lack a rare class.
+    """
+    roots = np.sqrt(weights / weights.max())[:, None]
+    basis, both = roots * np.vander(scores - scores.mean(), 4), roots * np.column_stack([results, marked])
+    errors, marks = (both - basis @ np.linalg.lstsq(basis, both, rcond=None)[0]).T
+    pooled = (marks * roots[:, 0]) ** 2 * np.sum((errors * roots[:, 0]) ** 2) / np.sum(roots**4)
+    variance = max(pooled.sum(), np.sum((marks * errors) ** 2))
+    return float(marks @ errors / np.sqrt(variance)) if variance > 0 else 0.0
