@@ -142,7 +142,8 @@ def contenders_for(study: Study, trees: Sequence[Contender] = (), *, mlp: bool =
             add(_twin(entry, "unconstrained", "unconstrained", "without stated rules"), Choquet(free))
     for entry, tree in curved:
         add(_twin(entry, "straight", "linear utilities", "straight utilities"), Choquet(tree, {"utilities": "linear"}))
-    scales = {name: learn_scale(tree, name, study.table) for _, tree in given[::-1] for name in tree.criteria}
+    counted = study.evidence.counted().table
+    scales = {name: learn_scale(tree, name, counted) for _, tree in given[::-1] for name in tree.criteria}
     add(Entry(LINEAR, "linear", "Linear model", "the linear model"), Baseline(LINEAR, scales))
     add(Entry(BOOSTING, "black box", "Gradient boosting", "gradient boosting"), Baseline(BOOSTING, scales))
     if mlp:

@@ -6,10 +6,11 @@ import numpy as np
 
 from hci_core.analysis.study import Study
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.evidence import LossReader
+from hci_core.estimators.evidence import Evidence, LossReader
+from hci_core.fitting.weights import effective
 from hci_core.hierarchy import RULE_KINDS, Group, Hierarchy, Task
 from hci_core.model.aggregators import Aggregator
-from hci_core.model.links import ClassLink, GapLink
+from hci_core.model.links import AffineLink, ClassLink, GapLink, LogLink
 
 _NO_INTERACTION = 1e-9  # A rule holds one at 0 only to within rounding.
 _NOISELESS = 1e-6  # An error below this share of the target's variance counts as none.
@@ -41,11 +42,15 @@ def deviance(study: Study, model: HCIModel) -> float:
         reader = LossReader(Task.RANKING, study.outcome, study.evidence, np.random.default_rng(0))
         rows, loss = reader.read(study.evidence)
         return 2 * loss.size * loss.mean(study.predictions(model)[rows], np.log([link.sharpness]))
+    weights = effective(study.weights[known], study.size)
     if isinstance(link, ClassLink):
         scores = model.node_scores(study.table).to_numpy()[known, 0]
         classes = np.unique(study.target[known], return_inverse=True)[1]
-        return -2 * float(np.log(link.chances(scores)[np.arange(len(scores)), classes].clip(1e-12)).sum())
-    return study.size * float(np.log(study.error(study.predictions(model)) + _NOISELESS * np.var(study.target[known])))
+        return -2 * float(weights @ np.log(link.chances(scores)[np.arange(len(scores)), classes].clip(1e-12)))
+    if isinstance(link, AffineLink | LogLink):  # Normal errors in the target's units, by which a scale is chosen too.
+        error = study.error(study.predictions(model)) + _NOISELESS * np.var(study.target[known])
+        return float(weights.sum() * np.log(error))
+    raise NotImplementedError(f"The link {type(link).__name__} has no likelihood.")
 
 
 def unconstrained(hierarchy: Hierarchy) -> Hierarchy:
@@ -77,4 +82,4 @@ def sample(study: Study, most: int, seed: int) -> Study:
         return study.take(np.arange(study.size))
     rows = np.union1d(evidence.pairs, evidence.ties)
     pairs, ties = np.searchsorted(rows, evidence.pairs), np.searchsorted(rows, evidence.ties)
-    return replace(study, evidence=replace(evidence, table=evidence.table.iloc[rows], pairs=pairs, ties=ties))
+    return replace(study, evidence=Evidence(evidence.table.iloc[rows], None, pairs, ties, evidence.weights_of(rows)))

@@ -76,9 +76,9 @@ class Study:
         if y is None and hierarchy.target.column is None:
             return cls(hierarchy, evidence, Task.STATED, targets.Outcome())
         column = targets.target_column(table, hierarchy, y)
-        task = Task(task or hierarchy.target.task or targets.infer_task(column, hierarchy.target.levels))
-        outcome = targets.learn_outcome(column if weights is None else column[weights > 0], hierarchy, task)
-        return cls(hierarchy, replace(evidence, y=column), task, outcome)
+        counted = column if weights is None else column[weights > 0]
+        task = Task(task or hierarchy.target.task or targets.infer_task(counted, hierarchy.target.levels))
+        return cls(hierarchy, replace(evidence, y=column), task, targets.learn_outcome(counted, hierarchy, task))
 
     @property
     def table(self) -> pd.DataFrame:

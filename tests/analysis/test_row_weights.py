@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import log_loss
 
-from hci_core import DataError, HCIClassifier, HCIRegressor, Hierarchy, HierarchyError, compare
+from hci_core import DataError, DataWarning, HCIClassifier, HCIRegressor, Hierarchy, HierarchyError, compare
+from hci_core.analysis.comparison import contenders_for
+from hci_core.analysis.complexity import deviance, sample
 from hci_core.analysis.stability import bootstrap
 from hci_core.analysis.study import Study
 from hci_core.analysis.training import train
@@ -52,6 +55,40 @@ def test_a_row_of_weight_0_is_no_observation():
     assert Study.of(TABLE, TREE, pairs=[(2, 5), (0, 2)], sample_weight=weights).evidence.pairs.tolist() == [[2, 5]]
     classes = np.where(weights, TABLE["y"] > 0.5, 7)
     assert HCIClassifier(TREE, **STRAIGHT).fit(TABLE, classes, sample_weight=weights).classes_.tolist() == [0, 1]
+
+
+def test_rows_of_weight_0_decide_neither_the_task_nor_a_baseline_nor_a_refusal():
+    counted = TABLE.assign(y=1 * (TABLE["y"] > 0.5), w=1)
+    table = pd.concat([counted.head(20).assign(a=40, y=-9, w=0), counted], ignore_index=True)
+    check_table(Hierarchy.from_yaml("tree: {T: [a, b]}\ntarget: {column: y, levels: [0, 1]}\nrow_weight: w"), table)
+    errors = []
+    for study in (Study.of(table, TREE), Study.of(counted, TREE)):
+        assert study.task == "classification"
+        linear = next(model for entry, model in contenders_for(study) if entry.role == "linear")
+        errors.append((linear.scales, linear.test(*study.folds(0)[0], 0)))
+    assert errors[0] == errors[1]
+
+
+def test_the_deviance_of_classes_counts_rows_by_weight_and_an_unknown_link_has_none():
+    classes = (TABLE["y"] > 0.5) ^ (TABLE.index % 7 == 0)
+    study = Study.of(TABLE, TREE, classes)
+    model, weights = study.fit(**STRAIGHT), TABLE["w"] * TABLE["w"].sum() / (TABLE["w"] ** 2).sum()
+    loss = log_loss(classes, model.predict_proba(TABLE), sample_weight=weights, normalize=False)
+    assert deviance(study, model) == pytest.approx(2 * loss)
+    model.link_ = object()
+    with pytest.raises(NotImplementedError, match="no likelihood"):
+        deviance(study, model)
+
+
+def test_a_sample_of_pairs_keeps_each_rows_own_weight():
+    study = sample(Study.of(TABLE, TREE, pairs=[(2, 5), (5, 7)]), 100, 0)
+    assert study.weights / study.weights.max() == pytest.approx(study.table["w"].to_numpy())
+
+
+def test_weights_that_leave_next_to_no_rows_are_doubted():
+    with pytest.warns(DataWarning, match="150 rows tell only as much as 2 would"):
+        HCIRegressor(TREE, **STRAIGHT).fit(TABLE, sample_weight=np.where(TABLE.index < 2, 1e6, 1))
+    assert not HCIRegressor(TREE, **STRAIGHT).fit(TABLE).notes_
 
 
 @pytest.mark.parametrize(("cell", "cause"), [(-1, 'holds "-1"'), (np.nan, "no number in 1 of"), ("many", '"many"')])
