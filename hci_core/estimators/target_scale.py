@@ -4,14 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hci_core.errors import HierarchyError
 from hci_core.estimators.evidence import Evidence, LossReader
-from hci_core.estimators.targets import Outcome
+from hci_core.estimators.targets import Outcome, check_scale
 from hci_core.fitting.fit import Fit
 from hci_core.fitting.problem import Settings
 from hci_core.fitting.progress import network_scores
 from hci_core.hierarchy import Hierarchy, Task
-from hci_core.tables.text import quoted
 
 # A target that is less skewed, or varies by less of its mean, has little to gain from a second fit.
 _LEAST_SKEW, _LEAST_VARIATION = 0.2, 0.1
@@ -31,12 +29,7 @@ def scales_to_try(
     known = np.flatnonzero(~np.isnan(values))
     values, weights = values[known], evidence.weights_of(known)
     if hierarchy.target.scale == "log":
-        if values.min() < 0:
-            message = (
-                f"The target holds {quoted(values.min())}, and a logarithmic scale has no values below 0. "
-                "Use `scale: linear`, or correct the table."
-            )
-            raise HierarchyError(message, hierarchy.line("target", "scale"))
+        check_scale(hierarchy, values)
         return [True]
     if values.min() < 0 or values.min() == values.max() or outcome.levels or settings.optimizer == "adam":
         return [False]

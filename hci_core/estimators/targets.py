@@ -86,7 +86,7 @@ def check_scale(hierarchy: Hierarchy, values: np.ndarray) -> None:
     """Refuses a stated scale on which the target's values have no place."""
     if hierarchy.target.scale == "log" and (values < 0).any():
         fault = f"The target holds {quoted(np.nanmin(values))}, and a logarithmic scale has no values below 0."
-        raise HierarchyError(f"{fault} Use `scale: linear`.", hierarchy.line("target", "scale"))
+        raise HierarchyError(f"{fault} Use `scale: linear`, or correct the table.", hierarchy.line("target", "scale"))
 
 
 def _level_outcome(column: pd.Series, hierarchy: Hierarchy, task: Task, is_text: bool, sign: int) -> Outcome:
