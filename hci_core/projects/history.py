@@ -19,6 +19,14 @@ def recorded(folder: Path, before: State, after: State, label: str, notes: Seque
     return replace(after, undo=(*after.undo, step)[-MAX_STEPS:], redo=())
 
 
+def extended(folder: Path, before: State, after: State) -> State:
+    """`after`, with the last step of `before` leading back from it. If that would undo nothing, with one more."""
+    earlier, last = _taken(folder, before, before.undo[-1])
+    if all(getattr(earlier, name) == getattr(after, name) for name in WORK):
+        return recorded(folder, before, after, last.label, ())
+    return recorded(folder, earlier, replace(after, undo=before.undo[:-1]), last.label, last.notes)
+
+
 def undone(folder: Path, state: State) -> State:
     earlier, step = _taken(folder, state, state.undo[-1])
     return replace(earlier, undo=state.undo[:-1], redo=(*state.redo, step))

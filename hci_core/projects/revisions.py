@@ -48,6 +48,7 @@ class _Transaction:
     state: State
     label: str | None = None
     notes: list[str] = field(default_factory=list)
+    extends: Step | None = None
 
 
 class _PerThread(threading.local):
@@ -121,6 +122,10 @@ class Revisions:
         """Say what the change under way drops or brings back, beyond what its label says."""
         self._open.notes += sentences
 
+    def extend(self, step: Step | None) -> None:
+        """Make the change under way a part of `step`, if nothing has been done or undone since that."""
+        self._open.extends = step
+
     def rely_on(self, aspect: str) -> None:
         """Refuse the change under way at once if `aspect` is not as its author saw it, even if it changes nothing."""
         self._refuse_if_unseen({aspect})
@@ -157,7 +162,9 @@ class Revisions:
         self._refuse_if_unseen((touched - {"history"}) | ({"table"} if touched & _ABOUT_ROWS else set()))
         if not all((self.folder / PARTS / part).exists() for part in after.parts - before.parts):
             raise InputError("The table that this was made from is no longer in the project. Start it again.")
-        if transaction.label:
+        if before.undo[-1:] == (transaction.extends,) and not before.redo:
+            after = history.extended(self.folder, before, after)
+        elif transaction.label:
             after = history.recorded(self.folder, before, after, transaction.label, transaction.notes)
         changed = dict.fromkeys(_touched(before, after), before.revision + 1)
         after = replace(after, revision=before.revision + 1, changed=before.changed | changed)

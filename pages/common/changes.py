@@ -10,6 +10,7 @@ import streamlit as st
 
 from hci_core.projects.project import Project
 from hci_core.projects.revisions import Seen
+from hci_core.projects.state import Step
 from pages.common.session import current_project
 from pages.common.text import literal, notice
 
@@ -27,6 +28,7 @@ class BrowserTab:
     # By key: a value that a widget lost in a run which has not finished, and when.
     overruled: dict[str, tuple[Any, float]] = field(default_factory=dict)
     settled_text: str | None = None  # The id of the last typed text that was saved or given up.
+    typing: tuple[Step, float] | None = None  # The step of Undo that further typing joins, and when it began.
 
     @contextmanager
     def changing(self) -> Iterator[None]:

@@ -167,6 +167,22 @@ def test_text_typed_over_an_older_draft_is_refused(project):
     assert project.draft == newer
 
 
+def test_a_change_joins_only_the_step_that_was_made_last_and_never_leaves_it_empty(project):
+    def type_in(text, step):
+        with project.change():
+            project.extend(step)
+            project.type_hierarchy(text, over=project.draft)
+        return project.state.undo[-1]
+
+    start = project.draft
+    step = type_in(start + "# a", None)
+    assert type_in(start + "# ab", step) == step and len(project.state.undo) == 1
+    type_in(start, step)
+    project.rename("Other")
+    type_in(start + "# c", step)
+    assert len(project.state.undo) == 4
+
+
 def test_a_change_that_fails_halfway_leaves_nothing(project):
     before = project.state
     with pytest.raises(InputError), project.change("Two things"):
