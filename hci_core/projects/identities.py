@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hci_core.projects.data import Data
-from hci_core.tables.matching import NO_ROW, unique_name_keys
+from hci_core.tables import find_column
+from hci_core.tables.matching import NO_ROW, name_columns, unique_name_keys
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ def followed(identities: Identities, old: Data, new: Data, id_column: str | None
         names = unique_name_keys(old.table, id_column)
         for key, position in before.items():
             rows[key] = replace(rows[key], column=id_column, name=names.get(position))
+    present = set(new.numbers[new.numbers < 0].tolist())
+    for key, row in enumerate(rows):  # An added row that has gone can only return under another number.
+        if (number := row.numbers.get(new.sheet, 0)) < 0 and number not in present and row.name:
+            rows[key] = replace(row, numbers={sheet: at for sheet, at in row.numbers.items() if sheet != new.sheet})
     taken = {row.numbers[new.sheet] for row in rows if new.sheet in row.numbers}
 
     def place(key: int, position: int) -> None:
@@ -64,7 +69,11 @@ def followed(identities: Identities, old: Data, new: Data, id_column: str | None
         for key, position in before.items():
             place(key, matches[position])
     absent = [key for key, row in enumerate(rows) if row.name and new.sheet not in row.numbers and not new.survey]
-    by_name = {column: unique_name_keys(new.table, column) for column in {rows[key].column for key in absent} if column}
+    heading = name_columns(old.table, new.table, id_column)[1] if absent else None  # For one that has been reworded.
+    by_name = {
+        column: unique_name_keys(new.table, str(find_column(new.table, column) or heading or column))
+        for column in {str(rows[key].column) for key in absent}
+    }
     positions = {column: dict(zip(names, names.index, strict=True)) for column, names in by_name.items()}
     for key in reversed(absent):  # Of two that have had the same name, the later takes the row.
         place(key, positions[str(rows[key].column)].get(rows[key].name, NO_ROW))

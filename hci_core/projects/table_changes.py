@@ -19,9 +19,9 @@ from hci_core.projects.revisions import ConflictError
 from hci_core.projects.state import Run, State
 from hci_core.projects.stored_table import File, StoredTable
 from hci_core.projects.table_edits import TableEdits
-from hci_core.tables import ChoiceLayout, Note, ReadOptions
+from hci_core.tables import ChoiceLayout, Note, ReadOptions, find_column
 from hci_core.tables.carrying import read_like
-from hci_core.tables.matching import NO_ROW, Differences, completed, differences, match_rows
+from hci_core.tables.matching import NO_ROW, Differences, completed, differences, match_rows, name_columns
 from hci_core.tables.options import EDITION
 from hci_core.tables.text import listed
 
@@ -46,7 +46,7 @@ def _read_again(project: Project, table: StoredTable) -> None:
     unedited = load(project.folder, replace(table, edits=TableEdits()))
     if unedited.sheet != project.data.sheet:
         table = replace(table, edits=_carried_edits(project, unedited))
-        project.note(*_edit_notes(project.state.table.edits, table.edits))
+        project.note(*_edit_notes(project, load(project.folder, table)))
     revise(project, table)
 
 
@@ -138,7 +138,7 @@ def restore_run(project: Project, run_id: int) -> None:
         if then.table.identity != now.table.identity:
             if then.table.file.part != now.table.file.part:
                 project.note(f"The table is “{then.table.file.name}” again, in place of “{now.table.file.name}”.")
-            project.note(*_edit_notes(now.table.edits, then.table.edits))
+            project.note(*_edit_notes(project, load(project.folder, then.table)))
             _use(project, resolved(project.folder, then.table))
         if now.draft != then.hierarchy_text:
             project.note(
@@ -155,6 +155,7 @@ class Replacement:
     table: StoredTable
     instead_of: StoredTable
     hierarchy: Hierarchy
+    id_column: str | None  # Of the new table, which may have the names under another heading.
     old: Data
     new: Data
     differences: Differences
@@ -169,21 +170,34 @@ def propose_replacement(project: Project, name: str, content: bytes, options: Re
         present, old, tree = project.state.table, project.data, project.hierarchy
         notes: list[Note] = []
         if options is None:
-            carried = read_like(content, name, old.reading, present.options)
+            carried = read_like(content, name, old.reading, present.options, afresh=_text_by_chance(old, tree))
             options, notes = carried.options, carried.notes
         options = replace(options, edition=options.edition or EDITION)
         table = StoredTable(File(name, digest(content)), options, present.survey)
         unedited = load_from(lambda: content, table)
         edits = present.edits if unedited.sheet == old.sheet else _carried_edits(project, unedited)
         table = replace(table, edits=edits, resolved=unedited.resolved)
-        notes += [Note(text, warning=True) for text in _edit_notes(present.edits, edits)]
         new = load_from(lambda: content, table)
+        notes += [Note(text, warning=True) for text in _edit_notes(project, new)]
         found = differences(old.table, new.table, old.matches_in(new, tree.id))
         state = replace(project.state, identities=identities.followed(project.state.identities, old, new, tree.id))
         before, after = _evidence_counts(project, project.state, old), _evidence_counts(project, state, new)
         counts = {noun: (before[noun], after[noun]) for noun in before}
-        fault = new.fault(state.hierarchy_text)
-        return Replacement(content, table, present, tree, old, new, found, notes, fault, counts)
+        heading = name_columns(old.table, new.table, tree.id)[1]
+        id_column = tree.id if heading is None or heading == find_column(new.table, tree.id) else str(heading)
+        fault = new.fault(_named_by(state.hierarchy_text, id_column))
+        return Replacement(content, table, present, tree, id_column, old, new, found, notes, fault, counts)
+
+
+def _text_by_chance(data: Data, tree: Hierarchy) -> set[str]:
+    """The text columns that the tree does not rely on being text. Cells such as "on request" may be figures by now."""
+    relied_on = (tree.id, tree.split_by, tree.target.column, *(name for name, c in tree.criteria.items() if c.levels))
+    kept = {find_column(data.table, name) for name in relied_on if name}
+    return {name for name, column in data.columns.items() if column.kind == "text" and name not in kept}
+
+
+def _named_by(text: str, id_column: str | None) -> str:
+    return text if parsed(text).id == id_column else editing.set_id(text, id_column)
 
 
 def replace_table(project: Project, replacement: Replacement) -> None:
@@ -194,8 +208,10 @@ def replace_table(project: Project, replacement: Replacement) -> None:
         if project.hierarchy.id != replacement.hierarchy.id:  # Rows would be matched otherwise than was shown.
             raise ConflictError("the column of names")
         write_part(project.folder, replacement.content)
-        project.note(*_edit_notes(project.state.table.edits, replacement.table.edits))
+        project.note(*_edit_notes(project, replacement.new))
         _use(project, replacement.table)
+        if (text := _named_by(before := project.state.hierarchy_text, replacement.id_column)) != before:
+            project.update(hierarchy_text=text, draft=text if project.draft == before else project.draft)
 
 
 def _carried_edits(project: Project, new: Data) -> TableEdits:
@@ -211,8 +227,19 @@ def _carried_edits(project: Project, new: Data) -> TableEdits:
     return table_edits.carried(stored.edits, old, new.upload, matches, arrived)
 
 
-def _edit_notes(before: TableEdits, after: TableEdits) -> list[str]:
-    lost = sum(
-        max(len(old) - len(new), 0) for old, new in zip(vars(before).values(), vars(after).values(), strict=True)
-    )
+def _edit_notes(project: Project, new: Data) -> list[str]:
+    """Of the project's edits that another table does not bear out."""
+    edits, old, id_column = project.state.table.edits, project.data, project.hierarchy.id
+    if not edits:
+        return []
+    found = differences(old.table, new.table, old.matches_in(new, id_column))
+    gone, changed = set(old.numbers[found.removed].tolist()), found.changed.set_axis(old.numbers[found.changed.index])
+    lost = len(gone.intersection(edits.added_rows)) + len(dict(edits.added_columns).keys() & found.missing_columns)
+    for row, column in edits.texts:
+        is_overruled = row in changed.index and column in changed.columns and changed.at[row, column]
+        lost += bool(is_overruled or row in gone or column in found.missing_columns)
+    if edits.removed_rows:
+        removed = {*edits.removed_rows}
+        again = [there for here, there in old.upload.counterparts(new.upload, id_column).items() if here in removed]
+        lost += int(np.isin(again, new.numbers).sum())
     return [f"{count(lost, 'edit')} to the table dropped: the other table's own values are used."] if lost else []

@@ -13,7 +13,7 @@ import pandas as pd
 from hci_core.errors import DataError
 from hci_core.tables import as_numbers, as_text, column_kind
 from hci_core.tables.matching import NO_ROW, differences, match_rows, shared_columns
-from hci_core.tables.text import cell_text, quoted
+from hci_core.tables.text import cell_text, quoted, text_key
 
 Cell = tuple[int, str]  # A row's number, and a column's name.
 
@@ -105,8 +105,9 @@ def _number(text: str) -> float:
 
 
 def _with_cells(column: pd.Series, cells: pd.Series) -> pd.Series:
-    if isinstance(column.dtype, pd.CategoricalDtype) and cells.dropna().isin(column.cat.categories).all():
-        cells = cells.astype(column.dtype)
+    levels = {text_key(level): level for level in column.cat.categories} if column.dtype == "category" else {}
+    if levels and (keys := cells.map(text_key, na_action="ignore")).dropna().isin(levels).all():
+        cells = keys.map(levels).astype(column.dtype)
     elif isinstance(cells.dtype, pd.StringDtype):
         column = as_text(column)  # A new level has no place in a stored order.
     return pd.concat([column.drop(cells.index), cells]).reindex(column.index)
@@ -131,6 +132,8 @@ class Upload:
 def carried(edits: TableEdits, old: Upload, new: Upload, matches: np.ndarray, arrived: Mapping[int, int]) -> TableEdits:
     """The edits that still hold for a new file. Where the file has something newer to say, it wins.
 
+    An empty cell in a row or column that the user had added says nothing.
+
     `matches` pairs the two files' rows. `arrived` gives the new file's number for each added row that it now has.
     """
     moved = old.numbered(new, matches)
@@ -141,16 +144,19 @@ def carried(edits: TableEdits, old: Upload, new: Upload, matches: np.ndarray, ar
     own_columns, spelled = dict(added_columns), shared_columns(old.table, new.table)
     changed = differences(old.table, new.table, matches).changed
     changed = changed.set_axis(old.numbers[changed.index])
-    texts = {}
+    places, texts = {number: place for place, number in enumerate(new.numbers.tolist())}, {}
     for (row, column), text in edits.texts.items():
         number = row if row in added_rows else moved.get(row, arrived.get(row))
         if number is None:
             continue
+        name = (spelled | taken_over).get(column)
         if column in own_columns:
             texts[number, column] = text
-        elif row in added_rows and column in spelled | taken_over:
-            texts[number, (spelled | taken_over)[column]] = text
+        elif row in added_rows and name:
+            texts[number, name] = text
         elif row in moved and column in spelled and not (row in changed.index and changed.at[row, column]):
             texts[number, spelled[column]] = text
+        elif (row in arrived or column in taken_over) and name and pd.isna(new.table[name].iloc[places[number]]):
+            texts[number, name] = text
     removed_rows = tuple(moved[row] for row in edits.removed_rows if row in moved)
     return TableEdits((), added_rows, removed_rows, added_columns).with_texts(texts)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from hci_core.present.style import count
-from hci_core.projects.data import load
+from hci_core.projects.data import load, load_from
 from hci_core.projects.project import Project
 from hci_core.projects.table_changes import Replacement
 from hci_core.projects.table_edits import TableEdits
-from hci_core.tables import Note
+from hci_core.tables import Note, find_column
+from hci_core.tables.durations import duration_text
 from hci_core.tables.matching import NO_ROW, shared_columns
 from hci_core.tables.text import cell_text, listed
 
@@ -33,11 +34,7 @@ def replacement_notes(found: Replacement) -> list[Note]:
     if len(changes.removed) == len(found.old.table):
         cure = f"Check the names in “{tree.id}”." if tree.id else "Choose a column of names first, if there is one."
         notes.append(Note(f"No row of the present table was found in this file. {cure}", True))
-    if changes.missing_columns:
-        matters = bool(found.old.columns_used_by(tree) & set(changes.missing_columns))
-        notes.append(Note(f"Missing from this file: {_columns(changes.missing_columns)}.", matters))
-    if changes.new_columns:
-        notes.append(Note(f"New, and not in the tree: {_columns(changes.new_columns)}."))
+    notes += _column_notes(found)
     if found.fault:
         notes.append(Note(f"The hierarchy will need mending. {found.fault}", True))
     else:
@@ -54,7 +51,32 @@ def replacement_notes(found: Replacement) -> list[Note]:
             notes.append(Note(f"Your {count(after, noun)} will be in use, with the same alternatives."))
     if found.table.edits:
         notes.append(Note(f"{count(len(found.table.edits), 'edit')} to the table will be carried over."))
+    if removed := found.table.edits.removed_rows:
+        uploaded = load_from(lambda: found.content, replace(found.table, edits=TableEdits()))
+        names = [f"“{name}”" for name in uploaded.names(found.id_column)[np.isin(uploaded.numbers, removed)]]
+        notes += [Note(f"This file still has {listed(names)}, which you removed. That holds.", True)] * bool(names)
     return sorted(notes, key=lambda note: not note.warning)
+
+
+def _column_notes(found: Replacement) -> list[Note]:
+    old, new, tree, notes = found.old, found.new, found.hierarchy, []
+    missing, added = found.differences.missing_columns, found.differences.new_columns
+    if found.id_column != tree.id:
+        notes.append(Note(f"The names are now under “{found.id_column}”, and the hierarchy will say so."))
+        missing = [name for name in missing if name != find_column(old.table, tree.id)]
+        added = [name for name in added if name != found.id_column]
+    if missing:
+        matters = bool(old.columns_used_by(tree) & set(missing))
+        notes.append(Note(f"Missing from this file: {_columns(missing)}.", matters))
+    if added:
+        notes.append(Note(f"New, and not in the tree: {_columns(added)}."))
+    for name, spelled in shared_columns(old.table, new.table).items():
+        if old.columns[name].kind == "text" and (kind := new.columns[spelled].kind) != "text":
+            cure = (
+                "" if spelled in new.columns_used_by(tree) else " It is not in the tree: add it on the Hierarchy page."
+            )
+            notes.append(Note(f"“{spelled}” was text, and now holds {kind}s.{cure}", True))
+    return notes
 
 
 def _columns(names: list[str]) -> str:
@@ -68,7 +90,7 @@ def changed_cells(found: Replacement) -> pd.DataFrame:
     places = np.argwhere(changes.changed.to_numpy())[:MOST_LISTED]
     cells = zip(changes.changed.index[places[:, 0]], changes.changed.columns[places[:, 1]], strict=True)
     rows = [
-        [names[row], column, _shown(old.at[row, column]), _shown(new.at[changes.matches[row], spelled[column]])]
+        [names[row], column, _shown(old, row, column), _shown(new, changes.matches[row], spelled[column])]
         for row, column in cells
     ]
     return pd.DataFrame(rows, columns=["Alternative", "Column", "Now", "In the new file"], dtype="str")
@@ -88,7 +110,7 @@ def edit_list(project: Project) -> pd.DataFrame:
         edits.cells, data.positions(numbers), uploaded.positions(numbers), strict=True
     ):
         if NO_ROW not in (row, place) and column in uploaded.table.columns:
-            values = _shown(uploaded.table.at[place, column]), _shown(data.table.at[row, column])
+            values = _shown(uploaded.table, place, column), _shown(data.table, row, column)
             rows.append((row, names[row], column, *values))
     rows += [(row, names[row], "", "", "added") for row in data.positions(edits.added_rows)]
     removed = uploaded.positions(edits.removed_rows)
@@ -97,5 +119,6 @@ def edit_list(project: Project) -> pd.DataFrame:
     return pd.DataFrame([row[1:] for row in rows], [row[0] for row in rows], _EDIT_COLUMNS, dtype="str")
 
 
-def _shown(value: object) -> str:
-    return cell_text(value) or "empty"
+def _shown(table: pd.DataFrame, row: int, column: str) -> str:
+    value = table.at[row, column]
+    return duration_text(value, table.attrs.get("formats", {}).get(column, {})) or cell_text(value) or "empty"

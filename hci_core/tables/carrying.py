@@ -1,7 +1,8 @@
 """Read a new file as an earlier one was read: the same sheet, types and marks, and the same rows left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
 import pandas as pd
@@ -13,16 +14,12 @@ from hci_core.tables.numbers import is_number
 from hci_core.tables.options import ROW_OPTIONS, ReadOptions
 from hci_core.tables.reading import Reading, read
 from hci_core.tables.row_lists import row_ranges
-from hci_core.tables.text import cell_text, find_column, listed, quoted, text_key
+from hci_core.tables.text import as_text, find_column, listed, quoted, text_key
 from hci_core.tables.workbooks import is_workbook
 
-_OF_THE_FILE = (
-    "encoding",
-    "separator",
-    "decimal",
-    "day_first",
-    "transpose",
-)  # Another export may well differ in these.
+_OF_THE_FILE = ("encoding", "separator", "decimal", "day_first", "transpose")  # Another export may differ in these.
+_MARKS = {"empty": "empty_marks", "also_empty": "extra_empty_marks"}  # From a key of a column's format to its option.
+_BETWEEN = "\t"  # Before each cell of a row that is written as one text. No cell's text holds it.
 
 
 @dataclass(frozen=True)
@@ -34,18 +31,27 @@ class CarriedReading:
     notes: list[Note]
 
 
-def read_like(content: bytes, name: str, earlier: Reading, given: ReadOptions) -> CarriedReading:
+def read_like(
+    content: bytes, name: str, earlier: Reading, given: ReadOptions, *, afresh: Collection[str] = ()
+) -> CarriedReading:
     """`earlier` is the reading of the earlier file, and `given` the options that were set for it.
 
-    A row number means nothing in another file, so each row that `given` names is looked for by what it holds.
+    A row number means nothing in another file, so each row that `given` names is looked for by what it holds. The
+    columns in `afresh` have their type guessed again, unless `given` states it.
     """
-    first, options = _first_reading(content, name, earlier, given)
+    formats = {
+        column: {key: value for key, value in format.items() if not (key in _MARKS and getattr(given, _MARKS[key]))}
+        for column, format in (given.formats | earlier.table.attrs["formats"]).items()
+        if column not in afresh
+    }  # A mark that stayed in a format could not be taken back by clearing its option.
+    first, options = _first_reading(content, name, earlier, replace(given, formats=formats))
     notes = _sheet_notes(earlier, first)
     rows: dict[str, Any] = {option: getattr(given, option) for option in ROW_OPTIONS}
     sheets = [_Signatures(side.cells) for side in (earlier, first) if any(rows.values())]
     for option in filter(rows.get, ROW_OPTIONS):
         rows[option], lost = _followed(rows[option], *sheets)
-        if lost:
+        # A kept row that has gone is just a removed alternative, and a header in its old place has been reworded.
+        if lost and option != "keep_rows" and not (option == "header_row" and lost == [first.options.header_row]):
             said = f"{_rows_in_words(lost).capitalize()} of the earlier file, whose role you set, cannot be found here."
             notes.append(Note(f"{said} Check which rows were read.", True, option))
     placed = replace(options, **rows)
@@ -64,8 +70,8 @@ def _rows_in_words(rows: Sequence[int]) -> str:
 
 
 def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptions) -> tuple[Reading, ReadOptions]:
-    """Of the ways to start, the first that finds all the earlier columns, or else the one that finds most."""
-    best: tuple[int, Reading, ReadOptions] | None = None
+    """Of the ways to start, the first that finds all the earlier columns, or else the one that finds most columns."""
+    best: tuple[tuple[int, int], Reading, ReadOptions] | None = None
     refusal = None
     for options in _ways(content, earlier, given):
         try:
@@ -74,8 +80,8 @@ def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptio
             refusal = error
             continue
         found = len(shared_columns(earlier.table, reading.table))
-        if best is None or found > best[0]:
-            best = found, reading, options
+        if best is None or (found, reading.table.shape[1]) > best[0]:
+            best = (found, reading.table.shape[1]), reading, options
         if found == earlier.table.shape[1] or options.sheet:  # The earlier sheet is never traded for another.
             break
     if best is None:
@@ -85,8 +91,7 @@ def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptio
 
 def _ways(content: bytes, earlier: Reading, given: ReadOptions) -> Iterator[ReadOptions]:
     unplaced: dict[str, Any] = dict.fromkeys(ROW_OPTIONS)
-    formats = given.formats | earlier.table.attrs["formats"]
-    numbered = replace(given, edition=None, types={}, formats=formats)
+    numbered = replace(given, edition=None, types={})
     guessed: dict[str, Any] = dict.fromkeys((*ROW_OPTIONS, *_OF_THE_FILE))
     ways = [replace(numbered, **unplaced), numbered, replace(numbered, **guessed)]
     seen: list[ReadOptions] = []
@@ -124,22 +129,38 @@ class _Signatures:
     """What each row of a sheet is known by: all its cells or, failing that, the first of them that is a word."""
 
     def __init__(self, cells: pd.DataFrame) -> None:
-        rows = ([text for text in map(cell_text, row) if text] for row in cells.to_numpy(object))
-        self.contents = dict(zip(cells.index.tolist(), map(tuple, rows), strict=True))
-        self.by_content: dict[tuple[str, ...], list[int]] = {}
-        self.by_label: dict[str, list[int]] = {}
+        self._texts = [as_text(column) for _, column in cells.items()]
+        joined = pd.Series("", cells.index, dtype="str")
+        for column in self._texts:
+            joined += (_BETWEEN + column).fillna("")
+        self.contents = dict(zip(joined.index.tolist(), joined.tolist(), strict=True))
+        self.by_content: dict[str, list[int]] = {}
         for number, content in self.contents.items():
             self.by_content.setdefault(content, []).append(number)
-            self.by_label.setdefault(_label(content), []).append(number)
+        self.labelled = cache(self._labelled)
+
+    @cached_property
+    def _by_word(self) -> dict[str, set[int]]:
+        """The rows that hold each text. Telling words from numbers is slow, so that is left for the few that matter."""
+        rows: dict[str, set[int]] = {}
+        for column in self._texts:
+            for number, text in column[~column.str.fullmatch(r"-?[0-9]+(\.[0-9]+)?")].dropna().items():
+                rows.setdefault(text_key(text), set()).add(number)
+        return rows
+
+    def _labelled(self, label: str) -> list[int]:
+        return [number for number in self._by_word.get(label, ()) if _label(self.contents[number]) == label]
 
     def counterpart(self, number: int, other: "_Signatures") -> int | None:
         content = self.contents[number]
         own, theirs = self.by_content[content], other.by_content.get(content, [])
         if len(own) == len(theirs):
             return theirs[own.index(number)]
-        own, theirs = self.by_label[_label(content)], other.by_label.get(_label(content), [])
-        return theirs[0] if _label(content) and len(own) == len(theirs) == 1 else None
+        if not (label := _label(content)):
+            return None
+        own, theirs = self.labelled(label), other.labelled(label)
+        return theirs[0] if len(own) == len(theirs) == 1 else None
 
 
-def _label(content: tuple[str, ...]) -> str:
-    return next((text_key(text) for text in content if not is_number(text)), "")
+def _label(content: str) -> str:
+    return next((text_key(text) for text in content.split(_BETWEEN)[1:] if not is_number(text)), "")

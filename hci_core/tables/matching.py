@@ -1,5 +1,6 @@
 """Which rows of one table are the same alternatives as those of another, and what differs between them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,7 @@ def match_rows(old: pd.DataFrame, new: pd.DataFrame, id_column: str | None) -> n
     equal. A table without names also matches corrected rows by their place, if no row seems to have moved.
     """
     found = np.full(len(old), NO_ROW)
-    labels = [None if id_column is None else find_column(table, id_column) for table in (old, new)]
+    labels = name_columns(old, new, id_column)
     if None not in labels:
         names = as_text(old[labels[0]]), as_text(new[labels[1]])
         _join(found, *map(_unrepeated, names))
@@ -33,6 +34,31 @@ def match_rows(old: pd.DataFrame, new: pd.DataFrame, id_column: str | None) -> n
         if None in labels:
             _join_by_place(found, before, after)
     return found
+
+
+def name_columns(old: pd.DataFrame, new: pd.DataFrame, id_column: str | None) -> list[Hashable | None]:
+    """Each table's column of names. One of them may have it under another heading."""
+    if id_column is None:
+        return [None, None]
+    before, after = find_column(old, id_column), find_column(new, id_column)
+    if before is None and after is not None:
+        before = _renamed(new, after, old)
+    elif after is None and before is not None:
+        after = _renamed(old, before, new)
+    return [before, after]
+
+
+def _renamed(table: pd.DataFrame, label: Hashable, other: pd.DataFrame) -> Hashable | None:
+    """The one column of text that only `other` has and that holds most of these names. Numbers agree too easily."""
+    names = _unrepeated(_keys(as_text(table[label])))
+    own = [column for column in other.columns if find_column(table, column) is None]
+    found = [
+        column
+        for column in own
+        if column_kind(other[column]) == "text"
+        and 2 * names.isin(_unrepeated(_keys(as_text(other[column])))).sum() > min(len(table), len(other))
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def completed(matches: np.ndarray, others: np.ndarray) -> np.ndarray:

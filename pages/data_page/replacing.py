@@ -75,7 +75,7 @@ def _changes(found: Replacement) -> None:
     cells, n_cells = table_reports.changed_cells(found), int(changes.changed.to_numpy().sum())
     lists = {
         "Changed": (cells, n_cells),
-        "Added": (found.new.names(named).iloc[changes.added].to_frame("Alternative"), len(changes.added)),
+        "Added": (found.new.names(found.id_column).iloc[changes.added].to_frame("Alternative"), len(changes.added)),
         "Removed": (found.old.names(named).iloc[changes.removed].to_frame("Alternative"), len(changes.removed)),
     }
     for column, (title, (table, size)) in zip(st.columns([5, 2, 2]), lists.items(), strict=True):

@@ -282,3 +282,79 @@ def test_a_grid_being_filled_takes_a_column_into_its_tree_and_out_again():
     cell_changes.set_cells(project, {(0, "Rent"): 500})
     cell_changes.remove_column(project, "Size")
     assert list(project.hierarchy.criteria) == ["Rent"] and project.draft_error is None
+
+
+def said_of(found):
+    return " ".join(note.text for note in replacement_notes(found))
+
+
+def test_an_added_row_that_is_removed_and_added_again_has_its_rating_back(bids):
+    cell_changes.add_rows(bids, [{"Name": "Golf", "Price": 1}])
+    opinions.rate(bids, {6: 4})
+    cell_changes.remove_rows(bids, [6])
+    cell_changes.add_rows(bids, [{"Name": "Hotel"}, {"Name": "golf"}])
+    assert ratings(bids) == {"golf": 4}
+
+
+def test_a_typed_grid_gives_way_to_a_file_that_heads_its_names_otherwise():
+    project = store.create_blank("Tender", ["Alba", "Brio", "Cedar"], [("Price", "number"), ("Mark", "number")])
+    cell_changes.set_cells(project, {(row, column): row + 1 for row in range(3) for column in ("Price", "Mark")})
+    opinions.rate(project, {0: 1, 1: 2, 2: 3})
+    found = replaced(project, b"Supplier;Price;Mark\nCedar;9;\nDune;5;5\nAlba;1;1\n")
+    assert records(project) == [["Cedar", 9, 3], ["Dune", 5, 5], ["Alba", 1, 1]]
+    assert project.hierarchy.id == "Supplier" and project.draft_error is None
+    assert ratings(project) == {"Cedar": 3, "Alba": 1}
+    assert "3 edits to the table dropped" in said_of(found)  # Cedar's price, and Brio's two cells.
+    assert "whose role you set" not in said_of(found) and "Missing" not in said_of(found)
+    replaced(project, b"Supplier;Price;Mark\nBrio;2;2\nAlba;1;1\n")
+    assert ratings(project) == {"Brio": 2, "Alba": 1}
+
+
+def test_numbers_that_happen_to_agree_are_not_taken_for_the_names():
+    text = "tree: {All: [Price]}\nid: Lot\n"
+    project = store.create("lots.csv", b"Lot,Price\n1,10\n2,20\n3,30\n", hierarchy_text=text)
+    opinions.rate(project, {0: 1})
+    replaced(project, b"Rank,Price\n1,30\n2,20\n3,10\n")
+    assert project.opinions.ratings == ((2, 1),) and project.hierarchy.id == "Lot"
+
+
+def test_an_empty_mark_and_a_row_of_weights_are_carried_and_can_still_be_taken_back():
+    options = ReadOptions(extra_empty_marks=("999",), weights_row=5)
+    project = store.create("a.csv", b"Name,Price,Days\nA,1,1\nB,999,2\nC,2,4\nmine,2,3\n", options=options)
+    replaced(project, b"Name,Price,Days\nmine,4,3\nC,2,999\nB,5,2\nA,1,1\n")
+    assert records(project) == [["C", 2, None], ["B", 5, 2], ["A", 1, 1]]
+    table_changes.reread(project, replace(project.state.table.options, extra_empty_marks=()))
+    assert records(project)[0] == ["C", 2, 999]
+
+
+def test_prices_that_were_on_request_are_numbers_once_the_next_file_has_them():
+    text = "tree: {All: [Days, Grade]}\ncriteria: {Grade: {levels: [X, 2, 1]}}\nid: Name\n"
+    first = b"Name,Price,Days,Grade\nA,ask us,1,X\nB,on request,2,X\nC,7,4,1\n"
+    project = store.create("a.csv", first, hierarchy_text=text)
+    found = replaced(project, b"Name,Price,Days,Grade\nA,5,1,2\nB,6,2,2\nC,7,4,1\n")
+    assert records(project)[0] == ["A", 5, 1, "2"]
+    assert "“Price” was text, and now holds numbers. It is not in the tree" in said_of(found)
+
+
+def test_a_removed_row_that_the_next_file_still_has_is_named(bids):
+    cell_changes.remove_rows(bids, [1])
+    assert "still has “Bravo”, which you removed" in said_of(replaced(bids, BIDS.replace(b"20,4", b"2,4")))
+
+
+def test_a_restored_run_says_that_it_drops_an_edit_though_it_has_as_many_of_its_own(trained, add_run):
+    cell_changes.set_cells(trained, {(0, "size"): 0.5})
+    run = add_run(trained)
+    cell_changes.set_cells(trained, {(0, "size"): 0.25})
+    table_changes.restore_run(trained, run.id)
+    assert "1 edit to the table dropped" in trained.state.undo[-1].notes[0]
+
+
+def test_ordered_levels_and_durations_outlast_edits_and_a_sorted_file_without_names():
+    grades = pd.Categorical(["Mid", "Top", "Low", "Mid"], ["Low", "Mid", "Top"], ordered=True)
+    table = pd.DataFrame({"Grade": grades, "Lap": pd.to_timedelta([61, 125, 3600, 20], unit="s")})
+    project = store.create("laps.parquet", table.to_parquet())
+    opinions.rate(project, {0: 1, 1: 2})
+    cell_changes.set_cells(project, {(0, "Grade"): "top", (1, "Lap"): 2.5})
+    replaced(project, table[::-1].to_parquet(), "next.parquet")
+    assert project.table["Grade"].dtype == grades.dtype and project.opinions.ratings == ((2, 2), (3, 1))
+    assert edit_list(project).to_numpy()[:, 1:].tolist() == [["Lap", "2:05", "2:30"], ["Grade", "Mid", "Top"]]
