@@ -50,6 +50,16 @@ def pressed(key: str, action: Callable[[], object], *, about: object) -> dict[st
     return {"key": keyed(key, about), "on_click": guarded(lambda: unspent and unspent.pop()())}
 
 
+def with_values(action: Callable[..., object], *keys: str) -> Callable[[], None]:
+    """A callback that gives `action` the values of these widgets, unless a late click finds them gone."""
+
+    def callback() -> None:
+        if all(key in st.session_state for key in keys):
+            action(*(st.session_state[key] for key in keys))
+
+    return callback
+
+
 def keyed(key: str, about: object) -> str:
     """A key that makes the widget a new one whenever the `repr` of its subject is another."""
     return f"{key}--{hashlib.sha256(repr(about).encode()).hexdigest()[:10]}"

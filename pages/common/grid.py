@@ -38,6 +38,8 @@ class _Grid:
 
     def keep(self) -> None:
         """A cell that was typed back to its starting value is no longer reported at all."""
+        if self.key not in st.session_state:  # The browser still reported a grid that has gone.
+            return
         typed = self.typed
         restored = {cell: self.start.at[cell] for cell in self.saved if cell not in typed}
         changed = {cell: value for cell, value in typed.items() if (cell, value) not in self.saved.items()}

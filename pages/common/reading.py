@@ -11,7 +11,7 @@ from hci_core.errors import InputError
 from hci_core.present.style import count
 from hci_core.tables import Note, Reading, ReadOptions, overview
 from pages.common import text
-from pages.common.controls import bound, guarded
+from pages.common.controls import bound, guarded, with_values
 from pages.common.sheet import show_sheet
 
 KINDS = {"number": "Number", "date": "Date", "text": "Text"}
@@ -63,11 +63,10 @@ class Brought:
 def bring_file(label: str, *, key: str, **options: Any) -> None:
     """An uploader whose file `brought(key)` gives, also after the uploader has left the page and forgotten it."""
 
-    def keep() -> None:
-        file = st.session_state[key]
+    def keep(file: Any) -> None:
         set_brought(key, file and Brought(file.name, file.getvalue()))
 
-    st.file_uploader(label, key=key, on_change=keep, **options)
+    st.file_uploader(label, key=key, on_change=with_values(keep, key), **options)
 
 
 def brought(key: str) -> Brought | None:

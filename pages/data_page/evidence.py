@@ -1,6 +1,7 @@
 """Things to learn from when the table has no target: pairs, a survey's choices, or a few ratings."""
 
 import math
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,7 +11,7 @@ from hci_core.projects import evidence, opinions, roles, runs, table_changes
 from hci_core.projects.project import Project
 from hci_core.tables.text import listed
 from pages.common import text
-from pages.common.controls import bound, guarded
+from pages.common.controls import bound, guarded, with_values
 from pages.common.grid import Cells, editable_grid
 from pages.common.navigation import go_to
 
@@ -55,13 +56,13 @@ def show_evidence(project: Project) -> None:
 
 
 def _show_pairs(project: Project) -> None:
-    def take() -> None:
-        if file := st.session_state["pairs_file"]:
+    def take(file: Any) -> None:
+        if file:
             opinions.set_pairs(project, file.name, file.getvalue())
 
     if (file := project.state.pairs) is None:
         label = "Or bring pairs: two columns of names, “better” and “worse”"
-        st.file_uploader(label, key="pairs_file", on_change=guarded(take))
+        st.file_uploader(label, key="pairs_file", on_change=guarded(with_values(take, "pairs_file")))
         text.caption(f"Name the alternatives as this project does: {listed(project.names.head(2).tolist())}, say.")
         return
     with text.refusals():

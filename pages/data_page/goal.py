@@ -14,7 +14,7 @@ from hci_core.projects.project import Project
 from hci_core.tables import column_of
 from pages.common import text
 from pages.common.codes import offer_codes
-from pages.common.controls import bound, guarded
+from pages.common.controls import bound, guarded, with_values
 from pages.common.navigation import link
 
 _NONE = ""  # No column has an empty name.
@@ -156,9 +156,9 @@ def _class_order(project: Project, column: str) -> None:
         return
     key = f"class_order_{digest(repr((column, saved)).encode())[:8]}"
 
-    def save() -> None:
-        if len(st.session_state[key]) == len(classes):
-            _choose_target(project, column, st.session_state[key])
+    def save(picked: list[str]) -> None:
+        if len(picked) == len(classes):
+            _choose_target(project, column, picked)
 
     with st.container(key="class_order", horizontal=True, vertical_alignment="bottom"):
         order = st.multiselect(
@@ -168,7 +168,7 @@ def _class_order(project: Project, column: str) -> None:
             placeholder="Pick the worst class first",
             select_all=False,
             key=key,
-            on_change=guarded(save),
+            on_change=guarded(with_values(save, key)),
         )
         if saved:
             turn = guarded(lambda: roles.describe_target(project, levels=saved[::-1]))

@@ -1,6 +1,7 @@
 """The table itself. A small one is edited in place."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from hci_core.projects.project import Project
 from hci_core.projects.table_edits import as_entered
 from hci_core.projects.table_reports import edit_list
 from pages.common import text
-from pages.common.controls import guarded
+from pages.common.controls import guarded, with_values
 from pages.common.grid import Cells, editable_grid
 from pages.common.reading import KINDS
 
@@ -55,6 +56,8 @@ def _grid(project: Project, edits: pd.DataFrame) -> None:
     typed: dict[str, Any] = {"number": config.NumberColumn, "date": config.DatetimeColumn, "text": config.TextColumn}
     columns = {_OWN + name: typed[kind](name) for name, kind in kinds.items()}
     for name in kinds:
+        if "duration" in data.table.attrs["formats"][name]:
+            columns[_OWN + name] = config.NumberColumn(f"{name} (minutes)", help="Enter two and a half minutes as 2.5.")
         if kinds[name] == "date" and (days := grid[_OWN + name].dropna()).eq(days.dt.normalize()).all():
             columns[_OWN + name] = config.DatetimeColumn(name, format="YYYY-MM-DD")
     columns |= {"row": config.Column("Row", width=64, pinned=True), "edited": config.Column("Edited", width="medium")}
@@ -86,20 +89,18 @@ def _form(label: str, icon: str, key: str) -> Any:
 def _add_row(project: Project) -> None:
     named = project.hierarchy.id if project.hierarchy.id in project.data.columns else None
 
-    def add() -> None:
-        cell_changes.add_rows(project, [{named: st.session_state["new_row_name"]} if named else {}])
+    def add(name: str = "") -> None:
+        cell_changes.add_rows(project, [{named: name} if named else {}])
 
     with _form("Add an alternative", "add", "add_row"):
         if named:
             st.text_input(text.literal(named), key="new_row_name")
         text.caption("It appears at the top of the grid, where you fill in its values.")
-        _submit("Add", "add_row", add)
+        _submit("Add", "add_row", with_values(add, "new_row_name") if named else add)
 
 
 def _add_column(project: Project) -> None:
-    def add() -> None:
-        cell_changes.add_column(project, st.session_state["new_column_name"], st.session_state["new_column_kind"])
-
+    add = with_values(partial(cell_changes.add_column, project), "new_column_name", "new_column_kind")
     with _form("Add a column", "add_column_right", "add_column"):
         st.text_input("Name", key="new_column_name")
         st.radio("It holds", list(KINDS), format_func=KINDS.__getitem__, horizontal=True, key="new_column_kind")
@@ -111,7 +112,7 @@ def _remove(project: Project) -> None:
     names, edits = project.names, project.state.table.edits
 
     def remove() -> None:
-        rows = names.index[names.isin(st.session_state["rows_to_remove"])].tolist()
+        rows = names.index[names.isin(st.session_state.get("rows_to_remove", []))].tolist()
         with project.change():
             if rows:
                 cell_changes.remove_rows(project, rows)

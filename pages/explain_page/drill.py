@@ -1,5 +1,7 @@
 """The tree beside the node that was clicked: a group's waterfall, or a criterion's value on its curve."""
 
+from typing import Any
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -9,6 +11,7 @@ from hci_core.present import style
 from hci_core.present.alternative_charts import standing, waterfall
 from hci_core.present.curves import Mark, curve_figure
 from pages.common.charts import chart
+from pages.common.controls import with_values
 from pages.common.text import caption, literal, sentence
 from pages.common.tree import show_tree
 from pages.explain_page.focus import Focus
@@ -73,8 +76,10 @@ def _trail(focus: Focus) -> None:
 def _waterfall(focus: Focus, explained: Breakdown, units: Units) -> None:
     key = f"waterfall_{focus.hierarchy.nodes.index(focus.node)}"
 
-    def clicked() -> None:
-        if points := st.session_state[key].selection.points:
+    def clicked(state: Any) -> None:
+        if points := state.selection.points:
             focus.select(focus.hierarchy.nodes[int(points[0]["customdata"])])
 
-    chart(waterfall(explained, focus.node, units), key=key, on_select=clicked, selection_mode="points")
+    chart(
+        waterfall(explained, focus.node, units), key=key, on_select=with_values(clicked, key), selection_mode="points"
+    )

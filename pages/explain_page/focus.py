@@ -14,7 +14,7 @@ from hci_core.explain.ranking import Alternative, Ranking
 from hci_core.present.rankings import marks, opening, ranking_table
 from hci_core.present.style import count
 from hci_core.projects.runs import OpenRun
-from pages.common.controls import bound
+from pages.common.controls import bound, with_values
 from pages.common.shown import ranking_of
 from pages.common.text import caption, notice
 
@@ -117,11 +117,11 @@ def _searchable(ranking: Ranking, key: str, choose: Callable[[int], None]) -> No
 def show_ranking(table: pd.DataFrame, *, key: str, pick: Callable[[int], None] | None = None, rows: int = 9) -> None:
     """`pick` gets the row that was clicked."""
 
-    def clicked() -> None:
-        if pick and (cells := st.session_state[key].selection.cells):
+    def clicked(state: Any) -> None:
+        if pick and (cells := state.selection.cells):
             pick(cells[0][0])
 
-    options: dict[str, Any] = {"on_select": clicked, "selection_mode": "single-cell"} if pick else {}
+    options: dict[str, Any] = {"on_select": with_values(clicked, key), "selection_mode": "single-cell"} if pick else {}
     columns = {"Score": _SCORE, "Rank": st.column_config.NumberColumn(format="localized", width=60, pinned=True)}
     height = 38 + 35 * min(len(table), rows)
     st.dataframe(table, key=key, hide_index=True, column_config=columns, height=height, **options)

@@ -9,7 +9,7 @@ from hci_core.hierarchy import AGGREGATORS, DEFAULT_STRENGTH, RULE_KINDS, Group,
 from hci_core.present import style
 from hci_core.present.stated import stated_shares
 from hci_core.projects import roles
-from pages.common.controls import guarded, pressed
+from pages.common.controls import guarded, pressed, with_values
 from pages.common.text import caption, literal
 from pages.hierarchy_page.edits import Edits
 
@@ -102,8 +102,8 @@ def _new_rule(edits: Edits, group: Group) -> None:
     others = [child for child in group.children if child != first]
     second = right.selectbox("Second", others, format_func=edits.label, key="rule_second")
 
-    def add() -> None:
-        strength = round(st.session_state["rule_strength"], 6) if kind in _WITH_STRENGTH else None
+    def add(strength: float | None = None) -> None:
+        strength = strength and round(strength, 6)
         kept = [rule for rule in _rules_now(edits, group.name, kind) if {rule.first, rule.second} != {first, second}]
         edits.apply(editing.set_group, group.name, **{kind: [*kept, Rule(first, second, strength)]})
 
@@ -115,4 +115,5 @@ def _new_rule(edits: Edits, group: Group) -> None:
             st.slider("Strength", 0.05, 1.0, DEFAULT_STRENGTH, 0.05, key="rule_strength", help=hint)
         else:
             caption(_sentence(edits, kind, Rule(first, second)))
-        st.button("Add the rule", key="add_rule", on_click=guarded(add))
+        act = with_values(add, "rule_strength") if kind in _WITH_STRENGTH else add
+        st.button("Add the rule", key="add_rule", on_click=guarded(act))

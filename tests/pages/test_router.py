@@ -1,5 +1,6 @@
 """What every page gets from the router: its project, Undo, a guard on each change, and news of failed work."""
 
+import json
 import subprocess
 import sys
 
@@ -7,10 +8,12 @@ from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 from streamlit.util import calc_hash
 
+from hci_core import stated_model
 from hci_core.hierarchy import editing
 from hci_core.projects import background, runs, store, table_changes
 from hci_core.projects.examples import examples
 from hci_core.projects.project import Project
+from pages.common import browser
 from tests.pages.tables import bids, suppliers
 from tests.pages.visitor import Visitor
 
@@ -109,6 +112,43 @@ def test_two_quick_edits_both_apply_though_a_third_click_interrupts_them(monkeyp
     app.widget("guide_0_from").set_value(1)
     app.set("guide_0_to", 30)
     assert app.project.hierarchy.criteria["Price"].range == (1, 30)
+
+
+def test_typing_is_one_step_of_undo_until_a_minute_has_passed_or_something_else_is_done(monkeypatch):
+    project = bids()
+    app, start = Visitor("hierarchy", project), project.draft
+
+    def type_in(text):
+        typed = {"tab": app.test.session_state["browser_tab"].id, "id": text, "text": start + text}
+        monkeypatch.setattr(browser, "KEY", "typed_text")  # AppTest cannot speak for the component.
+        monkeypatch.setattr(browser, "run_script", lambda *_: None)
+        app.test.session_state["typed_text"] = {"typed": typed | {"bases": [project.draft]}}
+        app.run()
+
+    for text in ("#", "# a", "# ab"):
+        type_in(text)
+    app.go_to("hierarchy")
+    for text in ("# abc", "# abcd"):
+        type_in(text)
+    monkeypatch.setattr(browser, "_ONE_STEP", 0)
+    type_in("# abcde")
+    for text in ("# abcd", "# ab", ""):
+        project.undo()
+        assert project.draft == start + text
+    project.redo()
+    assert project.draft == start + "# ab"
+
+
+def test_a_late_click_on_a_chart_that_has_gone_is_no_error():
+    project = suppliers()
+    runs.keep(project, stated_model(project.hierarchy, project.table), project.inputs, {})
+    app = Visitor("explain", project)
+    late = app.test._tree.get_widget_states()
+    point = json.dumps({"selection": {"points": [{"customdata": 1}]}})
+    late.widgets.add(id=app._keyed("plotly_chart", "waterfall_0").id, string_value=point)
+    app.tab("question", "And these new ones?")
+    app.test._run(late)
+    assert not app.test.exception
 
 
 def test_an_edit_that_a_restored_run_replaced_comes_back_after_a_reload():
