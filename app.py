@@ -6,6 +6,7 @@ from hci_core.projects.revisions import ConflictError
 from pages.common import browser, navigation, progress, session, shell
 from pages.common.changes import this_tab
 from pages.common.text import refusals
+from pages.common.typed import save_typed_text
 from pages.common.undo import undo_buttons
 
 
@@ -17,7 +18,7 @@ def main() -> None:
     with messages:
         session.attach_project()
     tab = this_tab()
-    unsaved = browser.save_typed_text(tab)
+    unsaved = save_typed_text(tab)
     with tab.drawing():
         revisions = dict(tab.seen.revisions)
         with frame:

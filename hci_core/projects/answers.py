@@ -60,9 +60,13 @@ class Questionnaire:
 
 
 def follow_answers(project: Project, questionnaire: Questionnaire | None = None) -> None:
-    """Bring the run that follows the answers up to date, after they have changed or a change to them was undone."""
+    """Bring the run that follows the answers up to date, after they have changed or a change to them was undone.
+
+    One that was made with another file stays, to show who has moved since and to bring that file back.
+    """
     with project.change():
-        earlier = [run for run in project.runs if run.name == RUN_NAME]
+        file = project.state.table.file.part
+        earlier = [run for run in project.runs if run.name == RUN_NAME and run.inputs.table.file.part == file]
         if project.inputs.source != "pairs":
             earlier = [] if "pairs" in project.sources else earlier
         elif earlier and not project.changes_since(earlier[-1]):

@@ -179,7 +179,7 @@ def propose_replacement(project: Project, name: str, content: bytes, options: Re
         table = replace(table, edits=edits, resolved=unedited.resolved)
         new = load_from(lambda: content, table)
         notes += [Note(text, warning=True) for text in _edit_notes(project, new)]
-        found = differences(old.table, new.table, old.matches_in(new, tree.id))
+        found = differences(old.table, new.table, old.matches_in(new, tree.id), tree.id)
         state = replace(project.state, identities=identities.followed(project.state.identities, old, new, tree.id))
         before, after = _evidence_counts(project, project.state, old), _evidence_counts(project, state, new)
         counts = {noun: (before[noun], after[noun]) for noun in before}
@@ -224,7 +224,7 @@ def _carried_edits(project: Project, new: Data) -> TableEdits:
     removed[np.isin(removed, found)] = NO_ROW
     matches = completed(found.reindex(old.numbers, fill_value=NO_ROW).to_numpy(), removed)
     arrived = {row: int(new.numbers[found[row]]) for row in stored.edits.added_rows if found[row] != NO_ROW}
-    return table_edits.carried(stored.edits, old, new.upload, matches, arrived)
+    return table_edits.carried(stored.edits, old, new.upload, matches, arrived, id_column)
 
 
 def _edit_notes(project: Project, new: Data) -> list[str]:
@@ -232,7 +232,7 @@ def _edit_notes(project: Project, new: Data) -> list[str]:
     edits, old, id_column = project.state.table.edits, project.data, project.hierarchy.id
     if not edits:
         return []
-    found = differences(old.table, new.table, old.matches_in(new, id_column))
+    found = differences(old.table, new.table, old.matches_in(new, id_column), id_column)
     gone, changed = set(old.numbers[found.removed].tolist()), found.changed.set_axis(old.numbers[found.changed.index])
     lost = len(gone.intersection(edits.added_rows)) + len(dict(edits.added_columns).keys() & found.missing_columns)
     for row, column in edits.texts:

@@ -129,7 +129,9 @@ class Upload:
         return dict(zip(self.numbers[kept].tolist(), other.numbers[matches[kept]].tolist(), strict=True))
 
 
-def carried(edits: TableEdits, old: Upload, new: Upload, matches: np.ndarray, arrived: Mapping[int, int]) -> TableEdits:
+def carried(
+    edits: TableEdits, old: Upload, new: Upload, matches: np.ndarray, arrived: Mapping[int, int], id_column: str | None
+) -> TableEdits:
     """The edits that still hold for a new file. Where the file has something newer to say, it wins.
 
     An empty cell in a row or column that the user had added says nothing.
@@ -141,8 +143,8 @@ def carried(edits: TableEdits, old: Upload, new: Upload, matches: np.ndarray, ar
     own = pd.DataFrame(columns=[name for name, _ in edits.added_columns])
     taken_over = shared_columns(own, new.table)
     added_columns = tuple((name, kind) for name, kind in edits.added_columns if name not in taken_over)
-    own_columns, spelled = dict(added_columns), shared_columns(old.table, new.table)
-    changed = differences(old.table, new.table, matches).changed
+    own_columns, spelled = dict(added_columns), shared_columns(old.table, new.table, id_column)
+    changed = differences(old.table, new.table, matches, id_column).changed
     changed = changed.set_axis(old.numbers[changed.index])
     places, texts = {number: place for place, number in enumerate(new.numbers.tolist())}, {}
     for (row, column), text in edits.texts.items():

@@ -10,7 +10,7 @@ from hci_core.projects.data import load, load_from
 from hci_core.projects.project import Project
 from hci_core.projects.table_changes import Replacement
 from hci_core.projects.table_edits import TableEdits
-from hci_core.tables import Note, find_column
+from hci_core.tables import Note
 from hci_core.tables.durations import duration_text
 from hci_core.tables.matching import NO_ROW, shared_columns
 from hci_core.tables.text import cell_text, listed
@@ -63,8 +63,6 @@ def _column_notes(found: Replacement) -> list[Note]:
     missing, added = found.differences.missing_columns, found.differences.new_columns
     if found.id_column != tree.id:
         notes.append(Note(f"The names are now under “{found.id_column}”, and the hierarchy will say so."))
-        missing = [name for name in missing if name != find_column(old.table, tree.id)]
-        added = [name for name in added if name != found.id_column]
     if missing:
         matters = bool(old.columns_used_by(tree) & set(missing))
         notes.append(Note(f"Missing from this file: {_columns(missing)}.", matters))
@@ -86,7 +84,7 @@ def _columns(names: list[str]) -> str:
 def changed_cells(found: Replacement) -> pd.DataFrame:
     """The first `MOST_LISTED` cells that differ, with the name that their row has now."""
     changes, old, new = found.differences, found.old.table, found.new.table
-    names, spelled = found.old.names(found.hierarchy.id), shared_columns(old, new)
+    names, spelled = found.old.names(found.hierarchy.id), shared_columns(old, new, found.hierarchy.id)
     places = np.argwhere(changes.changed.to_numpy())[:MOST_LISTED]
     cells = zip(changes.changed.index[places[:, 0]], changes.changed.columns[places[:, 1]], strict=True)
     rows = [

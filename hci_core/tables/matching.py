@@ -28,7 +28,7 @@ def match_rows(old: pd.DataFrame, new: pd.DataFrame, id_column: str | None) -> n
         _join(found, *map(_unrepeated, names))
         if (found == NO_ROW).any():
             _join(found, *(_unrepeated(_keys(side)) for side in names))
-    if (found == NO_ROW).any() and (columns := shared_columns(old, new)):
+    if (found == NO_ROW).any() and (columns := shared_columns(old, new, id_column)):
         before, after = _comparable(old, new, columns)
         _join(found, *(_numbered_contents(side) for side in (before, after)))
         if None in labels:
@@ -72,9 +72,12 @@ def unique_name_keys(table: pd.DataFrame, id_column: str) -> pd.Series:
     return pd.Series(dtype="str") if label is None else _unrepeated(_keys(as_text(table[label])))
 
 
-def shared_columns(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
-    """From the name of each column that both tables have to its spelling in `new`."""
+def shared_columns(old: pd.DataFrame, new: pd.DataFrame, id_column: str | None = None) -> dict[str, str]:
+    """From the name of each column that both tables have to its heading in `new`."""
     found = {name: find_column(new, name) for name in old.columns}
+    before, after = name_columns(old, new, id_column)
+    if before is not None:
+        found[str(before)] = after
     return {name: str(label) for name, label in found.items() if label is not None}
 
 
@@ -137,9 +140,9 @@ class Differences:
     new_columns: list[str]
 
 
-def differences(old: pd.DataFrame, new: pd.DataFrame, matches: np.ndarray) -> Differences:
+def differences(old: pd.DataFrame, new: pd.DataFrame, matches: np.ndarray, id_column: str | None = None) -> Differences:
     """`matches` is as `match_rows` gives it."""
-    columns, kept = shared_columns(old, new), np.flatnonzero(matches != NO_ROW)
+    columns, kept = shared_columns(old, new, id_column), np.flatnonzero(matches != NO_ROW)
     changed = pd.DataFrame(index=kept)
     if columns:
         before, after = _comparable(old, new, columns)

@@ -12,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from hci_core.errors import InputError
 from pages.common.changes import this_tab
+from pages.common.typed import save_typed_text
 
 # Seconds. A click on a page that is still being redrawn reports a widget's old value, which would undo an Undo. Longer
 # suits slower pages, and ignores for longer a user who does choose that value again.
@@ -76,6 +77,7 @@ def guarded(action: Callable[[], object]) -> Callable[[], None]:
         before = dict(tab.seen.revisions)
         try:
             with _uninterrupted(), tab.changing():
+                save_typed_text(tab)  # It came before the click, but Streamlit runs callbacks before the router.
                 action()
         except InputError as error:
             tab.refusal = str(error)

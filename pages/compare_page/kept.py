@@ -44,7 +44,10 @@ def runs_tab(project: Project) -> None:
         return
     labels = run_labels(project)
     rows = [_row(project, project.run(number), label) for number, label in labels.items()]
-    st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(38 + 35 * len(rows), 250))
+    table = pd.DataFrame(rows)
+    if all(run.inputs.table.identity == project.state.table.identity for run in project.runs):
+        del table["Table"]
+    st.dataframe(table, hide_index=True, height=min(38 + 35 * len(rows), 250))
     chosen = st.session_state.get("kept_run")
     st.session_state["kept_run"] = chosen if chosen in labels else project.shown.id  # Set anew, to show a new name.
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -85,13 +88,14 @@ def _actions(project: Project, run: Run) -> None:
 def _row(project: Project, run: Run, label: str) -> dict[str, Any]:
     tree, quality = run.inputs.hierarchy, _quality(run.parts["model"], project)
     groups = style.count(len(tree.groups) - 1, "group") if len(tree.groups) > 1 else "no groups"
-    error = None
+    stored, error = run.inputs.table, None
     if quality:
         task = Task(quality["task"])
         error = f"{error_text(task, quality['error'])} ({error_name(task).lower()})"
     return {
         "Run": label,
         "Shown": "Yes" if run.id == project.state.shown else "",
+        "Table": style.shorten(stored.file.name, 30) + (", edited" if stored.edits else ""),
         "Hierarchy": f"{style.count(len(tree.criteria), 'criterion', 'criteria')}, {groups}",
         "Held-out error": error or "–",
         "Settings": "Stated, not learned" if run.stated else _settings(run),

@@ -18,7 +18,7 @@ _HTML = """<div class="editor"><div class="sheet"><pre aria-hidden="true"></pre>
 
 
 def editor(edits: Edits, error: InputError | None) -> None:
-    """What is typed reaches the project through `pages.common.browser`, which outlasts this page."""
+    """What is typed reaches the project through `pages.common.typed`, which outlasts this page."""
     mount = st.components.v2.component("hci_yaml_editor", html=_HTML, css=_STYLE, js=_SCRIPT)
     with st.container(key="yaml"):
         data = {

@@ -175,3 +175,14 @@ def test_an_empty_grid_suits_every_page_and_becomes_a_model():
     type_in(app, {row: price(row) | {"value of Days": 5 - row} for row in range(3)})
     assert app.project.draft_error is None and list(app.project.hierarchy.criteria) == ["Price", "Days"]
     assert prices(app.project) == {"Alba": 0, "Brio": 1, "Total": 2}
+
+
+def test_the_list_of_runs_names_their_tables_once_those_differ(bids):
+    build(bids)
+    app = Visitor("compare", bids)
+    app.tab("compare_tab", "Runs")
+    assert "Table" not in app.test.dataframe[0].value
+    cell_changes.set_cells(bids, {(0, "Price"): 11})
+    build(bids)
+    app.run()
+    assert app.test.dataframe[0].value["Table"].tolist() == ["bids.csv, edited", "bids.csv"]

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 from streamlit.util import calc_hash
@@ -13,7 +14,6 @@ from hci_core.hierarchy import editing
 from hci_core.projects import background, runs, store, table_changes
 from hci_core.projects.examples import examples
 from hci_core.projects.project import Project
-from pages.common import browser
 from tests.pages.tables import bids, suppliers
 from tests.pages.visitor import Visitor
 
@@ -114,15 +114,35 @@ def test_two_quick_edits_both_apply_though_a_third_click_interrupts_them(monkeyp
     assert app.project.hierarchy.criteria["Price"].range == (1, 30)
 
 
-def test_typing_is_one_step_of_undo_until_a_minute_has_passed_or_something_else_is_done(monkeypatch):
-    project = bids()
-    app, start = Visitor("hierarchy", project), project.draft
+@pytest.fixture
+def typist(monkeypatch):
+    """A visitor, and a way to send text with its next click. AppTest cannot speak for the browser's script."""
+    monkeypatch.setattr("pages.common.typed.KEY", "typed_text")
+    app = Visitor("hierarchy", bids())
+
+    def send(text):
+        typed = {"tab": app.test.session_state["browser_tab"].id, "id": text, "text": text}
+        app.test.session_state["typed_text"] = {"typed": typed | {"bases": [app.project.draft]}}
+
+    return app, send
+
+
+def test_undo_that_is_pressed_straight_after_typing_takes_back_the_typing(typist):
+    app, send = typist
+    app.set("guide_0_direction", "decreasing")
+    send((before := app.project.draft) + "# Oops")
+    app.click("undo")
+    assert app.project.draft == before and "not saved" not in app.text
+    app.click("redo")
+    assert app.project.draft == before + "# Oops"
+
+
+def test_typing_is_one_step_of_undo_until_a_minute_has_passed_or_something_else_is_done(typist, monkeypatch):
+    app, send = typist
+    project, start = app.project, app.project.draft
 
     def type_in(text):
-        typed = {"tab": app.test.session_state["browser_tab"].id, "id": text, "text": start + text}
-        monkeypatch.setattr(browser, "KEY", "typed_text")  # AppTest cannot speak for the component.
-        monkeypatch.setattr(browser, "run_script", lambda *_: None)
-        app.test.session_state["typed_text"] = {"typed": typed | {"bases": [project.draft]}}
+        send(start + text)
         app.run()
 
     for text in ("#", "# a", "# ab"):
@@ -130,7 +150,7 @@ def test_typing_is_one_step_of_undo_until_a_minute_has_passed_or_something_else_
     app.go_to("hierarchy")
     for text in ("# abc", "# abcd"):
         type_in(text)
-    monkeypatch.setattr(browser, "_ONE_STEP", 0)
+    monkeypatch.setattr("pages.common.typed._ONE_STEP", 0)
     type_in("# abcde")
     for text in ("# abcd", "# ab", ""):
         project.undo()

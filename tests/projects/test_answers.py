@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hci_core.export.spreadsheet import csv_bytes
-from hci_core.projects import answers, evidence, opinions, runs, store
+from hci_core.projects import answers, evidence, opinions, runs, store, table_changes
 
 TREE = "tree: {Root: [a, b]}\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\n"
 
@@ -84,3 +84,14 @@ def test_downloaded_answers_are_no_formulas_and_read_back_as_the_same_pairs(name
     assert not any(cell[0] in "=+-@" for row in csv.reader(io.StringIO(content.decode())) for cell in row)
     opinions.set_pairs(project, "answers.csv", content)
     assert evidence.listed_pairs(project.folder, project.inputs) == ([(0, 1), (2, 1)], [(2, 3)])
+
+
+def test_the_answers_run_on_a_replaced_file_stays_to_be_compared_with(project):
+    opinions.answer(project, 0, 1, "better")
+    answers.follow_answers(project)
+    first, content = project.shown, project.table[::-1].to_csv(index=False).encode()
+    table_changes.replace_table(project, table_changes.propose_replacement(project, "next.csv", content))
+    for row in (2, 3):
+        opinions.answer(project, 0, row, "better")
+        answers.follow_answers(project)
+    assert len(project.runs) == 2 and table_changes.run_before_change(project, project.shown) == first

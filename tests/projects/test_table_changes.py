@@ -300,8 +300,9 @@ def test_a_typed_grid_gives_way_to_a_file_that_heads_its_names_otherwise():
     project = store.create_blank("Tender", ["Alba", "Brio", "Cedar"], [("Price", "number"), ("Mark", "number")])
     cell_changes.set_cells(project, {(row, column): row + 1 for row in range(3) for column in ("Price", "Mark")})
     opinions.rate(project, {0: 1, 1: 2, 2: 3})
+    cell_changes.add_rows(project, [{"Name": "Dune"}, {"Name": "Elm", "Mark": 7}])
     found = replaced(project, b"Supplier;Price;Mark\nCedar;9;\nDune;5;5\nAlba;1;1\n")
-    assert records(project) == [["Cedar", 9, 3], ["Dune", 5, 5], ["Alba", 1, 1]]
+    assert records(project) == [["Cedar", 9, 3], ["Dune", 5, 5], ["Alba", 1, 1], ["Elm", None, 7]]
     assert project.hierarchy.id == "Supplier" and project.draft_error is None
     assert ratings(project) == {"Cedar": 3, "Alba": 1}
     assert "3 edits to the table dropped" in said_of(found)  # Cedar's price, and Brio's two cells.
