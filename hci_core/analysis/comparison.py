@@ -15,6 +15,7 @@ from hci_core.analysis.repeats import at_least, repeat, seed_of
 from hci_core.analysis.study import Study
 from hci_core.errors import DataError, HierarchyError, InputError
 from hci_core.estimators.checks import as_hierarchy
+from hci_core.estimators.columns import ColumnValues, Table
 from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import MAX_CHILDREN, Hierarchy, Task
@@ -41,8 +42,8 @@ Contender = tuple[Entry, Choquet | Baseline]
 
 
 def compare(
-    table: Any,
-    y: Any = None,
+    table: Table,
+    y: ColumnValues | None = None,
     hierarchy: Hierarchy | Mapping[str, Hierarchy] | None = None,
     *,
     task: str | None = None,

@@ -125,8 +125,7 @@ class PairFit:
         margins = np.abs(gaps) / np.sqrt(variances)
         pair_weights = np.exp(-(margins**2) / 2) / np.sqrt(variances + _GAP_VARIANCE_FLOOR)
         laplacian = np.diag(pair_weights.sum(axis=1)) - pair_weights
-        chances = self.link.chance(gaps)
-        information = self.link.sharpness**2 * chances * (1 - chances)
+        information = self.link.information(gaps)
         gains = _of_differences(covariance @ laplacian @ covariance) * information / (1 + information * variances)
         return gains, np.where(variances > 1e-10, ndtr(-margins), 0)
 

@@ -18,6 +18,7 @@ from hci_core.analysis.search_trees import Tree
 from hci_core.analysis.study import Study
 from hci_core.errors import DataError
 from hci_core.estimators.base import HCIModel
+from hci_core.estimators.columns import ColumnValues, Table
 from hci_core.estimators.evidence import LossReader
 from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
@@ -44,8 +45,8 @@ OnShare = Callable[[float], bool | None]
 
 
 def suggest_hierarchy(
-    table: Any,
-    y: Any = None,
+    table: Table,
+    y: ColumnValues | None = None,
     hierarchy: Hierarchy | None = None,
     *,
     task: str | None = None,

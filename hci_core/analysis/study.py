@@ -11,7 +11,7 @@ import pandas as pd
 from hci_core.errors import DataError, DataWarning, InputError
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
-from hci_core.estimators.columns import as_table
+from hci_core.estimators.columns import ColumnValues, Table, as_table
 from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learner import Learner, hierarchy_for
 from hci_core.estimators.learners import LEARNERS
@@ -49,9 +49,9 @@ class Study:
     @classmethod
     def of(
         cls,
-        table: Any,
+        table: Table,
         hierarchy: Hierarchy | None,
-        y: Any = None,
+        y: ColumnValues | None = None,
         task: str | None = None,
         *,
         pairs: Pairs | None = None,

@@ -31,7 +31,7 @@ def check_table(hierarchy: Hierarchy, table: pd.DataFrame) -> None:
         if (name := getattr(hierarchy, key)) is not None:
             column_of(table, name, hierarchy.line(key))
     try:
-        weights = row_weights(table, hierarchy)
+        row_weights(table, hierarchy)
     except DataError as error:
         raise HierarchyError(str(error), hierarchy.line("row_weight")) from None
     for name, criterion in hierarchy.criteria.items():
@@ -42,8 +42,13 @@ def check_table(hierarchy: Hierarchy, table: pd.DataFrame) -> None:
     for name in hierarchy.groups:
         group_constraints(hierarchy, name)
     if target.column is not None:
-        column = target_column(table, hierarchy)
-        _check_target(hierarchy, column if weights is None else column[weights > 0])
+        _check_target(hierarchy, counted_target(hierarchy, table))
+
+
+def counted_target(hierarchy: Hierarchy, table: pd.DataFrame) -> pd.Series:
+    """The target column, without the rows that weigh nothing."""
+    column, weights = target_column(table, hierarchy), row_weights(table, hierarchy)
+    return column if weights is None else column[weights > 0]
 
 
 def _check_target(hierarchy: Hierarchy, column: pd.Series) -> None:

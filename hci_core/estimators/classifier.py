@@ -8,7 +8,7 @@ from sklearn.base import ClassifierMixin, clone
 
 from hci_core.errors import DataWarning
 from hci_core.estimators import docstrings, targets
-from hci_core.estimators.columns import Table, Target
+from hci_core.estimators.columns import ColumnValues, Table
 from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learner import Learner
 from hci_core.estimators.learning import learn
@@ -18,6 +18,8 @@ from hci_core.model.links import ClassLink
 from hci_core.tables.text import listed, quoted
 
 _CLEARLY_BETTER = 0.1  # The share of pairs by which a guessed order of classes must beat the given one.
+
+_TRIAL_STEPS = 5  # Of the fits that try an order of classes. More are surer, and slow every such call.
 
 
 class HCIClassifier(ClassifierMixin, Learner):
@@ -122,7 +124,7 @@ class HCIClassifier(ClassifierMixin, Learner):
         """
         return self.link_.chances(self._scores(table))[:, self._sorted()]
 
-    def score(self, table: Table, y: Target | None = None, *, sample_weight: Target | None = None) -> float:
+    def score(self, table: Table, y: ColumnValues | None = None, *, sample_weight: ColumnValues | None = None) -> float:
         """Measure accuracy, on the rows that have a target.
 
         Parameters
@@ -174,7 +176,7 @@ class HCIClassifier(ClassifierMixin, Learner):
 
     def _agreement(self, hierarchy: Hierarchy, evidence: Evidence, outcome: targets.Outcome) -> float:
         """How well a quick fit puts the rows in this order of the classes."""
-        trial = clone(self).set_params(optimizer="newton", utilities="linear", n_starts=1, max_steps=5)
+        trial = clone(self).set_params(optimizer="newton", utilities="linear", n_starts=1, max_steps=_TRIAL_STEPS)
         with warnings.catch_warnings(action="ignore", category=DataWarning):
             learn(trial, hierarchy, evidence, outcome=outcome)
         return share_in_order(trial.node_scores(evidence.table).to_numpy()[:, 0], outcome.encode(evidence.y))

@@ -11,7 +11,7 @@ from hci_core.errors import DataError, DataWarning, HierarchyError, did_you_mean
 from hci_core.tables.text import cell_text, distinct, listed, quoted, text_key
 
 Table: TypeAlias = pd.DataFrame | np.ndarray | Mapping[str, Any] | Sequence[Any]
-Target: TypeAlias = pd.Series | np.ndarray | Sequence[Any]
+ColumnValues: TypeAlias = pd.Series | np.ndarray | Sequence[Any]
 
 
 def as_table(data: Any) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from hci_core.errors import DataError
 from hci_core.estimators import targets
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.checks import as_hierarchy
-from hci_core.estimators.columns import Table, Target, as_table
+from hci_core.estimators.columns import ColumnValues, Table, as_table
 from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learning import learn
 from hci_core.estimators.weights import row_weights
@@ -52,9 +52,9 @@ class Learner(HCIModel):
     def fit(
         self,
         table: Table,
-        y: Target | None = None,
+        y: ColumnValues | None = None,
         *,
-        sample_weight: Target | None = None,
+        sample_weight: ColumnValues | None = None,
         callback: Callback | None = None,
     ) -> Self:
         """Learn the curves and weights. A row with an empty target is not trained on.
@@ -100,7 +100,7 @@ class Learner(HCIModel):
     def _recoded(self, hierarchy: Hierarchy, evidence: Evidence) -> targets.Outcome | None:
         return None
 
-    def _weights(self, table: pd.DataFrame, sample_weight: Target | None) -> np.ndarray:
+    def _weights(self, table: pd.DataFrame, sample_weight: ColumnValues | None) -> np.ndarray:
         """For measuring. A table to test on need not have the column of weights."""
         named = self.hierarchy_.row_weight
         is_weighed = sample_weight is not None or (named is not None and find_column(table, named) is not None)
@@ -108,7 +108,7 @@ class Learner(HCIModel):
         return np.ones(len(table)) if weights is None else weights
 
     def _known(
-        self, table: Table, y: Target | None, sample_weight: Target | None
+        self, table: Table, y: ColumnValues | None, sample_weight: ColumnValues | None
     ) -> tuple[pd.DataFrame, pd.Series, np.ndarray]:
         """The rows that have a target and count, their targets, and their weights."""
         table = as_table(table)
@@ -119,7 +119,7 @@ class Learner(HCIModel):
         return table[known], column[known], weights[known]
 
 
-def hierarchy_for(hierarchy: Hierarchy | None, table: pd.DataFrame, *given: Target | None) -> Hierarchy:
+def hierarchy_for(hierarchy: Hierarchy | None, table: pd.DataFrame, *given: ColumnValues | None) -> Hierarchy:
     """Without a hierarchy, every column is a criterion, except those `given` as the target or the weights."""
     if hierarchy is None:
         columns = [column for column in given if isinstance(column, pd.Series) and column.name in table]

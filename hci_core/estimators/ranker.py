@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from hci_core.estimators import docstrings, targets
-from hci_core.estimators.columns import Table, Target, as_table
+from hci_core.estimators.columns import ColumnValues, Table, as_table
 from hci_core.estimators.evidence import Evidence
 from hci_core.estimators.learner import Learner, hierarchy_for
 from hci_core.estimators.learning import learn
@@ -50,11 +50,11 @@ class HCIRanker(Learner):
     def fit(
         self,
         table: Table,
-        y: Target | None = None,
+        y: ColumnValues | None = None,
         *,
         pairs: Pairs | None = None,
         ties: Pairs | None = None,
-        sample_weight: Target | None = None,
+        sample_weight: ColumnValues | None = None,
         callback: Callback | None = None,
     ) -> Self:
         """Learn from the order of a target, or else from pairs.
@@ -119,7 +119,12 @@ class HCIRanker(Learner):
         return self._scores(table)
 
     def score(
-        self, table: Table, y: Target | None = None, *, pairs: Pairs | None = None, sample_weight: Target | None = None
+        self,
+        table: Table,
+        y: ColumnValues | None = None,
+        *,
+        pairs: Pairs | None = None,
+        sample_weight: ColumnValues | None = None,
     ) -> float:
         """Measure the share of pairs in the right order, with equal scores counting half.
 

@@ -5,7 +5,7 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
 from hci_core.estimators import docstrings
-from hci_core.estimators.columns import Table, Target
+from hci_core.estimators.columns import ColumnValues, Table
 from hci_core.estimators.learner import Learner
 from hci_core.hierarchy import Task
 from hci_core.model.links import LogLink, NumberLink
@@ -78,7 +78,7 @@ class HCIRegressor(RegressorMixin, Learner):
         """
         return self.link_.predict(self._scores(table))
 
-    def score(self, table: Table, y: Target | None = None, *, sample_weight: Target | None = None) -> float:
+    def score(self, table: Table, y: ColumnValues | None = None, *, sample_weight: ColumnValues | None = None) -> float:
         """Measure R², on the rows that have a target.
 
         Parameters

@@ -16,6 +16,8 @@ from hci_core.tables.text import cell_text, distinct, listed, quoted
 MAX_LEVELS = 200
 _SAME_LEVELS = ({"no": "0", "yes": "1"}, {"0": "no", "1": "yes"})  # As in Python, True is 1.
 _CALENDAR = (-719_162, 2_932_896)  # The first day of the year 1 and the last of 9999, as days since 1970.
+_MOST_UNREPEATED = 12  # More rows, each with a text of its own, are names. Fewer would refuse a short list of makes.
+_YEARS = (1800, 2200)  # A range of dates within these was meant as years. As days it would lie in 1974 to 1976.
 _WRITTEN = {"number": "plain numbers, such as 1200.5", "date": "dates, such as 2024-01-31"}
 # Allowing more strays cuts off more typing errors, and more real tails.
 _ROWS_PER_STRAY, _MOST_STRAYS, _LEAST_ROWS = 100, 10, 12
@@ -132,7 +134,7 @@ def criterion_kind(criterion: Criterion, column: pd.Series, stated: bool = False
 
 
 def _are_names(levels: int, rows: int) -> bool:
-    return levels > MAX_LEVELS or levels == rows > 12
+    return levels > MAX_LEVELS or levels == rows > _MOST_UNREPEATED
 
 
 def _refuse_second_use(hierarchy: Hierarchy, name: str, table: pd.DataFrame, label: Any) -> None:
@@ -185,7 +187,7 @@ def _suits(ends: tuple[float, float], kind: str, values: np.ndarray) -> bool:
     """Dates suit only dates. Numbers suit them too, as days since 1970, unless they can only be meant as years."""
     if any(isinstance(end, Day) for end in ends):
         return kind == "date"
-    are_years = ends[0] >= 1800 and ends[1] <= 2200 and not ((ends[0] <= values) & (values <= ends[1])).any()
+    are_years = ends[0] >= _YEARS[0] and ends[1] <= _YEARS[1] and not ((ends[0] <= values) & (values <= ends[1])).any()
     return kind != "date" or not are_years
 
 

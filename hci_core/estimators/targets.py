@@ -15,6 +15,7 @@ from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, 
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_CLASSES = 30
+_FEWEST_PLACES = 11  # Rows numbered from 1 that count as a ranking. Fewer would take marks out of 10 for one.
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ def infer_task(column: pd.Series, levels: tuple[str, ...] | None = None) -> Task
     values = np.sort(values[~np.isnan(values)])
     if len(np.unique(values)) == 2 < len(values):
         return Task.CLASSIFICATION
-    return Task.RANKING if len(values) > 10 and np.array_equal(values, 1 + np.arange(len(values))) else Task.REGRESSION
+    are_places = len(values) >= _FEWEST_PLACES and np.array_equal(values, 1 + np.arange(len(values)))
+    return Task.RANKING if are_places else Task.REGRESSION
 
 
 def _has_only(column: pd.Series, levels: tuple[str, ...]) -> bool:

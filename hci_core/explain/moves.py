@@ -16,6 +16,7 @@ from hci_core.tables import as_numbers, column_of
 
 STEPS = 10  # One step on a number is a round amount near its range divided by this.
 _FINE_STEPS = 1000  # A peak is approached by round values, about this many across the range.
+_REPEATS = 5  # Rows for each value, on average. Fewer would take a short table's numbers for the only ones possible.
 _FEW_VALUES = 12  # A column that repeats this few numbers, such as cylinders, moves among them only.
 
 
@@ -127,7 +128,7 @@ def _moves_of(ranking: Ranking, name: str) -> Moves:
     numbers = numbers[~np.isnan(numbers)]
     seen = np.union1d(pd.unique(numbers).clip(scale.low, scale.high), [scale.low, scale.high])
     seen = np.setdiff1d(seen, code_numbers(scale.codes))
-    few = len(seen) <= min(_FEW_VALUES, len(numbers) / 5) and model.shapes_[name] != "fixed"
+    few = len(seen) <= min(_FEW_VALUES, len(numbers) / _REPEATS) and model.shapes_[name] != "fixed"
     whole = bool(np.all(seen == seen.round())) and (few or scale.high - scale.low > 1)
     return Moves(model, name, seen if few else None, whole)
 

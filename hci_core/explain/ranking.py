@@ -181,7 +181,10 @@ class Ranking:
         """A rival worth comparing: the nearest that is a point or more ahead, else behind, else the best other."""
         others = self.order[self.order != position]
         gaps = np.where(self.ranked[others], self.scores[others] - self.scores[position], 0)
-        return int([*others[gaps >= _CLEAR_GAP][-1:], *others[gaps <= -_CLEAR_GAP][:1], others[0]][0])
+        ahead, behind = others[gaps >= _CLEAR_GAP], others[gaps <= -_CLEAR_GAP]
+        if len(ahead):
+            return int(ahead[-1])
+        return int(behind[0] if len(behind) else others[0])
 
     def alternative(self, position: int) -> Alternative:
         row, target = self.table.iloc[[position]], self._label(self.model.hierarchy_.target.column)

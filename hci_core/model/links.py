@@ -170,5 +170,10 @@ class GapLink(_LogisticLink):
         """That one alternative is preferred to another whose score is lower by the gap."""
         return expit(self.sharpness * gaps)
 
+    def information(self, gaps: np.ndarray) -> np.ndarray:
+        """How much one answer tells about the gap: its Fisher information."""
+        chances = self.chance(gaps)
+        return self.sharpness**2 * chances * (1 - chances)
+
 
 LINKS: dict[str, type[Link]] = {link.name: link for link in (AffineLink, FlooredLink, LogLink, ClassLink, GapLink)}

@@ -134,14 +134,15 @@ def named_values(alternative: Alternative, criteria: list[str], *, most: int = 2
 def headline(explained: Breakdown) -> str:
     """Where the alternative stands and chiefly why; against a rival, who is ahead and on what."""
     if explained.rival is not None:
-        return _duel(explained, explained.rival)
+        return _against_rival(explained, explained.rival)
     alternative, neutral = explained.alternative, is_neutral(explained.model)
     if alternative.rank is None:
         return (
             f"{alternative.name} has no value in any criterion, so it has no rank, and its score says nothing about it."
         )
     lean = -1 if explained.gap < 0 else 1
-    ups, downs = (named_values(alternative, explained.notable(sign), most=1 + (sign == lean)) for sign in (1, -1))
+    most = {lean: 2, -lean: 1}  # The side that prevails gets a second reason.
+    ups, downs = (named_values(alternative, explained.notable(sign), most=most[sign]) for sign in (1, -1))
     standing = f"{alternative.name} scores {score_text(alternative.score)} out of 100, {rank_text(alternative)}."
     if explained.against == "worst":
         why = ups and f"It owes most to {ups}."
@@ -154,9 +155,9 @@ def headline(explained: Breakdown) -> str:
     return f"{standing} {why}".strip()
 
 
-def _duel(explained: Breakdown, rival: Alternative) -> str:
+def _against_rival(explained: Breakdown, rival: Alternative) -> str:
     sign, label = -1 if explained.gap < 0 else 1, explained.model.hierarchy_.label
-    first, second = (explained.alternative, rival)[::sign]
+    first, second = (explained.alternative, rival) if sign > 0 else (rival, explained.alternative)
     ahead, behind = (listed([*map(label, explained.notable(side)[:2])]) for side in (sign, -sign))
     gap = abs(explained.ledger().parts[explained.model.hierarchy_.root])
     if abs(explained.gap) <= TIE:

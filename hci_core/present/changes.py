@@ -149,7 +149,8 @@ def steps_chart(model: HCIModel, steps: list[Step]) -> go.Figure:
         chart.add_annotation(x=gain, y=place, text=text, showarrow=False, xanchor=side, font_size=13)
     low, high = gains.min(initial=0), gains.max(initial=0)
     room = 0.75 * max(high - low, 1)
-    chart.update_xaxes(range=[low - room * (low < -0.05), high + room], showticklabels=False, fixedrange=True)
+    start = low - room if low < -0.05 else low  # Only a loss that shows has a label on the left.
+    chart.update_xaxes(range=[start, high + room], showticklabels=False, fixedrange=True)
     chart.update_layout(barmode="overlay").add_vline(0, line={"color": style.NEUTRAL, "width": 1})
     return labelled_rows(chart, [model.hierarchy_.label(row[0].criterion) for row in rows])
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from hci_core.estimators.checks import counted_target
 from hci_core.estimators.notices import places_sentence
 from hci_core.estimators.places import assumes_lower
 from hci_core.estimators.targets import infer_task
@@ -82,7 +83,7 @@ def _task(project: Project) -> Task | None:
     target = project.hierarchy.target
     if target.column is None:
         return None
-    return target.task or infer_task(column_of(project.table, target.column), target.levels)
+    return target.task or infer_task(counted_target(project.hierarchy, project.table), target.levels)
 
 
 def _assumes_lower(project: Project) -> bool:
