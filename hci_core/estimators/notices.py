@@ -30,7 +30,8 @@ def add_notices(model: "HCIModel", evidence: "Evidence") -> None:
         doubts.append(f"{places_sentence(y.name)} If higher is better, say “better: higher” for the target.")
     if found := codes_in(hierarchy, model.scales_, evidence.table):
         name, codes = next(iter(found.items()))
-        cure = f"If so, say “codes: [{', '.join(codes)}]” under {quoted(name)}{', and so on' * (len(found) > 1)}."
+        more = ", and so on" if len(found) > 1 else ""
+        cure = f"If so, say “codes: [{', '.join(codes)}]” under {quoted(name)}{more}."
         doubts.append(f"{codes_sentence(hierarchy, found)} {cure} If not, state a range that holds it.")
     if evidence.weights is not None:
         rows, worth = len(evidence.weights), effective(evidence.weights, len(evidence.weights)).sum()

@@ -16,7 +16,9 @@ def shares_figure(model: HCIModel, group: str) -> go.Figure:
     """The most important children's importances within the group."""
     within = shares(model, group).round(9).sort_values(ascending=False, kind="stable")
     drawn = within.head(MOST_DRAWN)
-    title = "Importance within the group" + (f": the first {len(drawn)} of {len(within)}" * (len(drawn) < len(within)))
+    title = "Importance within the group"
+    if len(drawn) < len(within):
+        title += f": the first {len(drawn)} of {len(within)}"
     chart = style.figure(height=44 + 26 * len(drawn), x_title=title, showlegend=False, margin_t=4, bargap=0.35)
     places = list(range(len(drawn)))
     chart.add_bar(y=places, x=drawn.tolist(), orientation="h", marker_color=style.PRIMARY, hoverinfo="skip")

@@ -54,7 +54,8 @@ def replacement_notes(found: Replacement) -> list[Note]:
     if removed := found.table.edits.removed_rows:
         uploaded = load_from(lambda: found.content, replace(found.table, edits=TableEdits()))
         names = [f"“{name}”" for name in uploaded.names(found.id_column)[np.isin(uploaded.numbers, removed)]]
-        notes += [Note(f"This file still has {listed(names)}, which you removed. That holds.", True)] * bool(names)
+        if names:
+            notes.append(Note(f"This file still has {listed(names)}, which you removed. That holds.", True))
     return sorted(notes, key=lambda note: not note.warning)
 
 
@@ -78,7 +79,7 @@ def _column_notes(found: Replacement) -> list[Note]:
 
 
 def _columns(names: list[str]) -> str:
-    return f"the column{'s' * (len(names) > 1)} {listed([f'“{name}”' for name in names], most=12)}"
+    return f"the {'columns' if len(names) > 1 else 'column'} {listed([f'“{name}”' for name in names], most=12)}"
 
 
 def changed_cells(found: Replacement) -> pd.DataFrame:

@@ -66,7 +66,7 @@ def read_like(
 
 
 def _rows_in_words(rows: Sequence[int]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {listed(row_ranges(rows))}"
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed(row_ranges(rows))}"
 
 
 def _first_reading(content: bytes, name: str, earlier: Reading, given: ReadOptions) -> tuple[Reading, ReadOptions]:

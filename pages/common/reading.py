@@ -82,8 +82,9 @@ def show_warnings(notes: Sequence[Note], columns: Collection[Any]) -> None:
     warnings = [note for note in notes if note.warning]
     pressing = [note.text for note in warnings if note.column is None or note.column in columns]
     more, aside = len(pressing[MOST_WARNINGS:]), len(warnings) - len(pressing)
-    hidden = [count(more, "more warning")] * bool(more)
-    hidden += [f"{count(aside, 'warning')} about columns outside the tree"] * bool(aside)
+    hidden = [count(more, "more warning")] if more else []
+    if aside:
+        hidden.append(f"{count(aside, 'warning')} about columns outside the tree")
     if pressing:
         text.notice("\n".join(pressing[:MOST_WARNINGS]), "warning")
     if hidden:

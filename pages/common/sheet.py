@@ -44,8 +44,9 @@ def show_sheet(reading: Reading, given: ReadOptions, apply: Callable[[ReadOption
 
     def give(role: Role) -> None:
         take_clicks()  # A busy server gets both clicks at once, and may come here first.
-        rows = _chosen(reading, st.session_state[box])
-        which = f"{place}{'s' * (len(rows) > 1)} {style.shorten(', '.join(row_ranges(rows)), 30)}"
+        rows = _chosen(reading, st.session_state.get(box, ""))
+        places = f"{place}s" if len(rows) > 1 else place
+        which = f"{places} {style.shorten(', '.join(row_ranges(rows)), 30)}"
         apply(with_role(given, reading, rows, role), f"Mark {which} as “{role.capitalize()}”")
 
     with tools:
@@ -87,8 +88,10 @@ def _draw(reading: Reading, chosen: list[int], place: str, key: str) -> Callable
         st.session_state[f"{key}_taken"] = []
 
     def take_clicks() -> None:
+        if f"{key}_cells" not in st.session_state:  # A late click, after the sheet has gone.
+            return
         clicked = st.session_state[f"{key}_cells"]["selection"]["cells"]
-        if clicked != st.session_state[f"{key}_taken"]:
+        if clicked != st.session_state.get(f"{key}_taken"):
             rows = (row for line in {line for line, _ in clicked} if line < len(spans) for row in spans[line])
             st.session_state.update({f"{key}_rows": ", ".join(row_ranges(rows)), f"{key}_taken": clicked})
 

@@ -30,7 +30,8 @@ def show_rows(project: Project) -> None:
         shown = table.head(_PREVIEW_CELLS // table.shape[1])
         st.dataframe(shown, hide_index=True, placeholder="", key="rows")
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.caption(f"The first {len(shown):,} of {len(table):,} rows. " * (len(shown) < len(table)) + obstacle)
+            extent = f"The first {len(shown):,} of {len(table):,} rows. " if len(shown) < len(table) else ""
+            text.caption(extent + obstacle)
             _downloads(project, None)
         return
     edits = edit_list(project)
