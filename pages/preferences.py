@@ -128,10 +128,12 @@ def pick_a_pair(questionnaire: Questionnaire) -> None:
 
 def show_ranking_so_far(questionnaire: Questionnaire, n_conflicts: int) -> None:
     project = questionnaire.project
-    steps = {n: fit.scores for n, fit in questionnaire.steps(project.answers).items()}
+    ranked = questionnaire.interview.ranked
+    steps = {n: fit.scores[ranked] for n, fit in questionnaire.steps(project.answers).items()}
+    names = project.names[ranked].reset_index(drop=True)
     text.heading("The ranking so far", help="Each name is followed by its score, from 0 to 100.")
     text.caption(settling.settling_sentence(steps))
-    chart(settling.settling_figure(steps, project.names, height=300), key="settling")
+    chart(settling.settling_figure(steps, names, height=300), key="settling")
     with st.container(horizontal=True, vertical_alignment="center"):
         if "pairs" not in project.sources:
             link("train", "Build the model without answers")

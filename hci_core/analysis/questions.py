@@ -36,6 +36,7 @@ class Interview:
         self.partial_order = PartialOrder.of(hierarchy, self.scales, table)
         self.shuffled = np.random.default_rng(0).permutation(len(table))
         inputs = encode(self.scales, table)
+        self.ranked = ~np.isnan(inputs).all(axis=0)  # A row with no value gets no rank and no question.
         ends = [np.nanargmin(inputs, axis=1), np.nanargmax(inputs, axis=1)]  # So that no rare value is missed.
         self._sample = np.union1d(self.shuffled[:_MOST_FITTED], ends)
 
@@ -73,8 +74,9 @@ class PairFit:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """The rows, best first."""
-        return best_first(self.scores)
+        """The rows that have a rank, best first."""
+        order = best_first(self.scores)
+        return order[self.interview.ranked[order]]
 
     @cached_property
     def _named(self) -> np.ndarray:
@@ -98,7 +100,8 @@ class PairFit:
         known |= adjacency(rows, np.vstack([self.pairs, self.ties, self.ties[:, ::-1]]))
         for step in np.flatnonzero(np.isin(rows, self._named)):  # Dominance is transitive, so chains turn only here.
             known |= known[:, [step]] & known[step]
-        return ~(known | known.T | passed | passed.T)
+        ranked = self.interview.ranked[rows]
+        return ~(known | known.T | passed | passed.T) & ranked & ranked[:, None]
 
     def question(self, skipped: Sequence[Pair] = ()) -> Pair | None:
         """The open pair to ask about next, or None if there is none worth asking."""

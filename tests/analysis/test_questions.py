@@ -132,3 +132,9 @@ def test_an_answer_that_the_stated_weights_rule_out_is_named():
     assert find_conflicts(interview.after([(0, 1)]), [(0, 1)]) == [Conflict((0, 1), "reversed")]
     fit = interview.after([(1, 0)] * 20, [(1, 2)])
     assert find_conflicts(fit, [], [(1, 2)]) == [Conflict((1, 2), "apart")]
+
+
+def test_a_row_with_no_value_gets_no_rank_and_no_question():
+    fit = interview_of((0, 9), (np.nan, np.nan), (9, 0), (4, np.nan)).after()
+    assert sorted(fit.order) == [0, 2, 3]
+    assert fit.open_pairs().any(axis=0).tolist() == [True, False, True, True]
