@@ -206,3 +206,11 @@ def test_a_choice_among_sheets_is_a_warning(run):
     for command in ("score", "explain --row N2", "report -o out.html"):
         assert 'Warning: The sheet "Last year" was read' in run(f"{command} model.json new.xlsx")[2]
     assert "Warning: The sheet" not in run("score model.json new.xlsx --sheet Current")[2]
+
+
+def test_a_bad_cell_is_named_by_the_files_own_row(run):
+    Path("bids.csv").write_text("Bids\n\nname,price,delay,maker\nA,3,1,Ash\nB,ask,2,Elm\nC,soon,3,Ash\nD,4,5,Elm\n")
+    status, _, said = run("score model.json bids.csv --type price=text")
+    assert status and '"ask" in file row 5,' in said.splitlines()[-1]
+    Path("bids.yaml").write_text("tree: {Bid: [delay, price]}\ncriteria: {price: {range: [0, 9]}}\n")
+    assert 'holds text such as "ask"' in run("fit bids.csv -H bids.yaml -o bids.json")[2]

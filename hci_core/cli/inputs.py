@@ -32,6 +32,7 @@ from hci_core.tables.carrying import doubting_sheet
 from hci_core.tables.limits import MAX_BYTES
 from hci_core.tables.pairs import Pair, read_pair_file
 from hci_core.tables.row_names import names_in_file, pairs_notes
+from hci_core.tables.values import naming_rows
 
 _FLAGS = {"types": "--type", "empty_marks": "--empty-mark", "day_first": "--day-first and --month-first"}
 
@@ -44,7 +45,7 @@ def study_from(arguments: Namespace) -> Study:
     pa.default_memory_pool().release_unused()  # Arrow keeps what the cells took as text: 1 GB for a million rows.
     if arguments.pairs:
         hierarchy = replace(hierarchy, target=Target()) if hierarchy.target.column else hierarchy
-    with _faults_in(arguments.hierarchy):
+    with _faults_in(arguments.hierarchy), naming_rows(unnamed):
         check_table(hierarchy, table)
     if hierarchy.target.column:
         return Study.of(table, hierarchy)
@@ -73,7 +74,8 @@ def ranking_from(arguments: Namespace, *, for_programs: bool = False) -> Ranking
     table, _, unnamed = _alternatives(arguments, model.hierarchy_, formats)
     has_names = name is not None and find_column(table, name) is not None
     is_counted = for_programs and not has_names and not arguments.file_rows
-    ranking = Ranking(model, table, unnamed=None if is_counted else unnamed)
+    with naming_rows(unnamed):
+        ranking = Ranking(model, table, unnamed=None if is_counted else unnamed)
     if name and not has_names:
         tell(f'Note: The table has no column "{name}", so the alternatives go by their row number.')
     if is_counted and unnamed:
@@ -107,7 +109,8 @@ def _alternatives(
         return _told(reading), [], names_in_file(reading)
     if known := {column: formats[name] for name in formats for column in survey.attributes.get(name, ())}:
         reading = read(content, arguments.data.name, replace(options, formats=options.formats | known))
-    table, choices = unfold_choices(_told(reading), survey)
+    with naming_rows(names_in_file(reading)):
+        table, choices = unfold_choices(_told(reading), survey)
     tell(f'Note: Each row was read as a choice among {len(survey.options)} options, made in "{survey.choice}".')
     return table, choices, None
 

@@ -11,6 +11,7 @@ from hci_core.estimators.codes import code_numbers, without_codes
 from hci_core.estimators.columns import level_counts, refuse_undeclared, stored_order
 from hci_core.hierarchy import Criterion, Day, Hierarchy
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column, text_key
+from hci_core.tables.numbers import is_number
 from hci_core.tables.text import cell_text, distinct, listed, quoted
 
 MAX_LEVELS = 200
@@ -199,9 +200,8 @@ def _level_scale(
     if not found:
         raise _all_empty(hierarchy, name)
     if criterion.range:
-        message = (
-            f'Column "{name}" holds text such as {quoted(present[0])}, so it has no range. List its levels instead.'
-        )
+        word = quoted(min(present, key=is_number))
+        message = f'Column "{name}" holds text such as {word}, so it has no range. List its levels instead.'
         raise HierarchyError(message, hierarchy.line("criteria", name, "range"))
     levels = criterion.levels or tuple(level for level, _ in criterion.points or ())
     if levels:

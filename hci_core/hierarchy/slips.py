@@ -60,6 +60,31 @@ def traced(text: str, error: HierarchyError, read: Callable[[str], object]) -> H
     return error
 
 
+def slip_in_name(name: str, is_column: Callable[[str], bool]) -> str:
+    """A slip may leave a valid file, in which several columns make one name. The sentences that say so, or ""."""
+    if found := re.fullmatch(r"([^:\[]*[^:\[\s])(:?)\s*(\[.*\])", name):
+        group, colon, children = found.groups()
+        if any(is_column(child.strip("\"' ")) for child in children[1:-1].split(",")):
+            cause = "A colon needs a space after it." if colon else "A colon is missing."
+            return f"{cause} Write: {group}: {children}"
+    if "," in name and all(is_column(part.strip()) for part in name.split(",")):
+        return f"A list on one line needs brackets. Write: [{name}]"
+    if len(name) <= _LONGEST_LINE and len(parts := _columns_in(name.split(), is_column)) > 1:
+        return f"A comma is missing. Write: {', '.join(parts)}"
+    return ""
+
+
+def _columns_in(words: list[str], is_column: Callable[[str], bool]) -> list[str]:
+    """The words as a run of columns' names, or [] if they are none."""
+    runs: dict[int, list[str]] = {0: []}  # By the number of words that they take.
+    for start in range(len(words)):
+        for stop in range(start + 1, len(words) + 1) if start in runs else ():
+            part = " ".join(words[start:stop])
+            if stop not in runs and is_column(part):
+                runs[stop] = [*runs[start], part]
+    return runs.get(len(words), [])
+
+
 def _is_valid(lines: list[str], read: Callable[[str], object]) -> bool:
     try:
         read("\n".join(lines))

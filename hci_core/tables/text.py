@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from hci_core.errors import DataError, HierarchyError, did_you_mean
+from hci_core.hierarchy.slips import slip_in_name
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
 _PLAIN = str.maketrans("‘’“”–—−‑", "''\"\"----", _INVISIBLE)
@@ -80,6 +81,9 @@ def column_of(table: pd.DataFrame, name: Hashable, line: int | None = None) -> p
     if (label := find_column(table, name)) is not None:
         return table[label]
     cure = did_you_mean(name, table.columns) or f" Its columns are {listed([*map(quoted, table.columns)], most=13)}."
+    keys = set(map(name_key, table.columns))
+    if line is not None and (slip := slip_in_name(str(name), lambda part: name_key(part) in keys)):
+        cure = f" {slip}"
     if list(table.columns[:1]) == ["x0"]:
         cure = ' Pass a DataFrame; in a Pipeline, call set_output(transform="pandas").'
     message = f"The table has no column {quoted(name)}.{cure}"

@@ -1,6 +1,9 @@
 """A column of a table in memory: what kind of thing it holds, and its values as numbers."""
 
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,7 @@ from hci_core.tables.text import quoted
 
 _LARGEST_FRACTION = 2  # That is taken for a share, not a percentage. More misreads rates of a few percent.
 _FAR = 10  # Times training's largest value: halfway, as a ratio, between a share and its percentage.
+_ROW_NAMES: ContextVar[Sequence[str] | None] = ContextVar("row_names", default=None)
 
 
 def _stored_kind(series: pd.Series) -> str | None:
@@ -116,9 +120,22 @@ def _dates_as_numbers(series: pd.Series, cells: Cells, format: dict[str, Any]) -
     return days_since_1970(pd.Series(dates))[cells.codes]
 
 
+@contextmanager
+def naming_rows(names: Sequence[str] | None) -> Iterator[None]:
+    """Inside, messages call the rows of a file's table by these names, such as "File row 8", and do not count them."""
+    token = _ROW_NAMES.set(names)
+    try:
+        yield
+    finally:
+        _ROW_NAMES.reset(token)
+
+
 def row_name(label: Any) -> str:
-    """A table's row for use in a message, counted from 1."""
-    return f"row {label + 1}" if isinstance(label, int | np.integer) else f"row {quoted(label)}"
+    """A table's row for use in a message: as `naming_rows` has it, or else counted from 1."""
+    if not isinstance(label, int | np.integer):
+        return f"row {quoted(label)}"
+    names = _ROW_NAMES.get()
+    return names[int(label)].lower() if names and 0 <= label < len(names) else f"row {label + 1}"
 
 
 def _first(series: pd.Series, which: np.ndarray) -> str:

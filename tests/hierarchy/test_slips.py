@@ -2,9 +2,11 @@
 
 import re
 
+import pandas as pd
 import pytest
 
 from hci_core.errors import HierarchyError
+from hci_core.estimators.checks import check_table
 from hci_core.hierarchy import Hierarchy, editing
 
 GOOD = """\
@@ -99,3 +101,20 @@ def test_null_means_none_unless_it_is_quoted_or_a_level(nothing):
     said = f'criteria: {{a: {{unit: "{nothing}", levels: [{nothing}, some], missing: {nothing}}}}}'
     criterion = Hierarchy.from_yaml(plain + said).criteria["a"]
     assert (criterion.unit, criterion.levels[0], criterion.missing) == (nothing,) * 3
+
+
+@pytest.mark.parametrize(
+    ("item", "cure"),
+    [
+        ("Cost:[price, sea freight]", "A colon needs a space after it. Write: Cost: [price, sea freight]"),
+        ("Cost [price, sea freight]", "A colon is missing. Write: Cost: [price, sea freight]"),
+        ("Cost: [price sea freight, size]", "A comma is missing. Write: price, sea freight"),
+        ("price, size", "needs brackets. Write: [price, size]"),
+        ("unit price", 'Did you mean "price"?'),
+    ],
+)
+def test_a_slip_that_leaves_a_valid_file_is_named_with_the_column_that_it_makes(item, cure):
+    table = pd.DataFrame({name: [1, 2] for name in ("delay", "price", "sea freight", "size")})
+    with pytest.raises(HierarchyError, match=re.escape(cure)) as caught:
+        check_table(Hierarchy.from_yaml(f"tree:\n  Top:\n    - delay\n    - {item}\n"), table)
+    assert caught.value.line == 4
