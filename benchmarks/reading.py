@@ -166,6 +166,8 @@ def public_tables(part: int, parts: int) -> Iterator[tuple[str, pd.DataFrame]]:
 def alarms(data: bytes) -> str:
     """What the structural guesses of the latest edition do to a table that the first edition reads."""
     first, latest = read(data, "", ReadOptions(edition=1)), read(data, "")
+    if sum(note.option == "transpose" for note in latest.notes) > sum(n.option == "transpose" for n in first.notes):
+        return "doubted its orientation"
     new = [finding for number, finding in latest.found.items() if number not in first.found]
     if any(finding.reason is not Reason.NO_VALUES for finding in new):
         return "lost a row" if any(not f.kept and f.reason is not Reason.NO_VALUES for f in new) else "doubted a row"
@@ -179,11 +181,16 @@ def by_size(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def named_rows(table: pd.DataFrame) -> pd.DataFrame | None:
-    """The first 60 full rows under made-up names, if the table has three columns of numbers."""
+    """The first 60 full rows under numbered names, if the table has three columns of numbers."""
     table = table.dropna().head(60).reset_index(drop=True)
     if len(table) < 5 or table.select_dtypes("number").shape[1] < 3:
         return None
     return pd.concat([pd.Series([f"Item {row}" for row in table.index], name="Item name"), table], axis=1)
+
+
+def renamed(table: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """With names that follow no pattern, and so do not give away the rows around them."""
+    return table.assign(**{table.columns[0]: [nonsense(rng, 2) for _ in table.index]})
 
 
 def seconds(data: bytes, edition: int) -> float:
@@ -214,7 +221,7 @@ def main() -> None:
         "R data sets": [table.to_csv(index=False).encode() for table in public],
         "R data sets, extremes at the ends": [by_size(table).to_csv(index=False).encode() for table in public],
     }
-    kinds = ["quiet", "has an empty row", "doubted a row", "lost a row"]
+    kinds = ["quiet", "has an empty row", "doubted a row", "lost a row", "doubted its orientation"]
     counts = {name: Counter(map(alarms, tables)) for name, tables in clean.items()}
     harness.print_table(
         ["Clean tables", *kinds], ([name, *(found[k] for k in kinds)] for name, found in counts.items())
@@ -224,6 +231,8 @@ def main() -> None:
         "random": [wrapped(random_table(rng), rng) for _ in range(300)],
         "R data sets": [wrapped(table, rng) for table in map(named_rows, public) if table is not None],
     }
+    named = [table for table in map(named_rows, public) if table is not None]
+    sheets["R data sets, any names"] = [wrapped(renamed(table, rng), rng) for table in named]
     kinds = ["exact", "warned", "silent"]
     results = {(name, n): Counter(outcome(sheet, n) for sheet in sheets[name]) for name in sheets for n in (1, 2)}
     rows = ([*key, *(found[kind] for kind in kinds)] for key, found in results.items())

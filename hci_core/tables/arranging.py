@@ -50,6 +50,7 @@ def arrange(source: Source, options: ReadOptions, edition: Edition, notes: list[
     parsed = _review(layout, options, edition)
     if finder:
         finder.check(layout)
+        _doubt_orientation(layout, options, edition, notes)
     settings = _settings(layout, cells, options)
     notes.extend(notes_on(layout.found, cells, layout.place))
     return Arranged(layout, settings, parsed, _stored_columns(source, layout))
@@ -82,6 +83,14 @@ def _finder(
 
 def _is_transposed(grid: Grid, options: ReadOptions, edition: Edition) -> bool:
     return is_on_its_side(grid, options) and not any(rule(grid, options) for rule in edition.against_transposing)
+
+
+def _doubt_orientation(layout: Layout, options: ReadOptions, edition: Edition, notes: list[Note]) -> None:
+    if options.transpose is not None or options.formats or any(note.option == "transpose" for note in notes):
+        return
+    if sign := next(filter(None, (rule(layout) for rule in edition.for_transposing)), ""):
+        message = f"{sign} If each column is an alternative, transpose the table."
+        notes.append(Note(message, warning=True, option="transpose"))
 
 
 def _before_header(grid: Grid, options: ReadOptions, edition: Edition) -> dict[int, Finding]:

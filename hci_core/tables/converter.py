@@ -82,6 +82,9 @@ class Converter:
         if column.decimal and decimal != cells.likely_decimal:
             column.warn_of_decimal(column.decimal)
             return column.decimal
+        if not decimal and self._groups_with_points(column):
+            column.warn_of_decimal(",")
+            return ","
         if not numbers.ambiguous.any() or self.options.decimal or len(numbers.marks) == 1:
             return decimal
         with_point = matches(cells.texts, r"\.")[numbers.ambiguous].all()
@@ -97,6 +100,14 @@ class Converter:
         if doubtful:
             column.warn_of_decimal(decimal)
         return decimal
+
+    def _groups_with_points(self, column: Column) -> bool:
+        """Whether its "6.000" stands in a file with semicolons, in which another column's was taken for thousands."""
+        cells = column.cells
+        if self.options.separator != ";" or not any(other.decimal == "," for other in self.columns):
+            return False
+        points = matches(cells.texts, r"\.")[cells.numbers.ambiguous]
+        return bool(len(points) and points.all() and not cells.numbers.marks)
 
     def _check_unit(self, column: Column, unit: str, values: np.ndarray) -> None:
         before = column.before.get("unit")

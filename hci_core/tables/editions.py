@@ -7,11 +7,14 @@ other rows, columns or values must be such a rule, in an edition that has not be
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hci_core.tables import blocks, formatting, heads, odd_rows, quantities, summaries
+import pandas as pd
+
+from hci_core.tables import blocks, formatting, heads, odd_rows, quantities, sideways, summaries, weight_rows
 from hci_core.tables.body import Body
 from hci_core.tables.column import Column
 from hci_core.tables.findings import Finding, Layout
 from hci_core.tables.grid import Grid
+from hci_core.tables.notes import Suggestions
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.source import Source
 from hci_core.tables.text import name_key, text_key
@@ -26,9 +29,11 @@ class Edition:
     against_transposing: tuple[Callable[[Grid, ReadOptions], bool], ...] = ()
     on_layout: tuple[Callable[[Source, Layout], None], ...] = ()
     on_body: tuple[Callable[[Body], dict[int, Finding]], ...] = ()
+    for_transposing: tuple[Callable[[Layout], str], ...] = ()  # Each gives a sentence for a warning, or "".
     column_key: Callable[[str], str] = text_key  # By which `types` and `formats` find their columns.
     before_typing: tuple[Callable[[Column], None], ...] = ()
     after_typing: tuple[Callable[[Column], None], ...] = ()
+    on_suggestions: tuple[Callable[[pd.DataFrame, Suggestions], None], ...] = ()
 
 
 EDITIONS = {
@@ -46,10 +51,16 @@ EDITIONS = {
             summaries.summaries_at_ends,
             odd_rows.odd_ends,
             odd_rows.figures_among_levels,
+            weight_rows.labelled_rows,
+            weight_rows.weights_behind_totals,
             summaries.summaries_at_ends,  # Again, for a total that settings followed.
+            summaries.extremes_at_ends,
             summaries.mean_inside,
+            weight_rows.unlike_names,
+            weight_rows.weights_beside_directions,
             blocks.loose_ends,
         ),
+        for_transposing=(sideways.criteria_in_rows,),
         column_key=name_key,
         before_typing=(
             quantities.exact_decimals,
@@ -59,5 +70,6 @@ EDITIONS = {
             quantities.grouped_thousands,
         ),
         after_typing=(quantities.ordered_categories, quantities.size_of_percentages),
+        on_suggestions=(weight_rows.spare_the_total,),
     ),
 }

@@ -1,5 +1,6 @@
 """The rows around the header, told by their structure: settings above it, and units or directions below it."""
 
+import re
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -11,7 +12,7 @@ from hci_core.tables.marks import yes_or_no
 from hci_core.tables.numbers import small_number
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.orientation import has_known_criteria_in_rows, names_criteria
-from hci_core.tables.settings import after_label, figures, held_in, is_two_valued
+from hci_core.tables.settings import after_label, figures, held_in, is_two_valued, names_weights
 from hci_core.tables.source import Source
 from hci_core.tables.text import cell_text, text_key
 
@@ -124,8 +125,8 @@ def is_upright(grid: Grid, options: ReadOptions) -> bool:
         return False
     if any(map(held_in, body)):
         return True
-    if names_criteria(header[0]):
-        return False
+    if names_criteria(header[0]):  # It may as well label the header, as the sizes of the numbers then show.
+        return not any(map(names_weights, header)) and _rows_are_alike(sizes.T)
     if any(_is_header(grid, number) and number - 1 not in numbers for number in numbers[len(first) : -1][:1]):
         return True
     numeric = [n for n in first[1:] if any(map(is_value, grid.rows[n][1:]))]
@@ -169,6 +170,11 @@ def _rows_are_alike(sizes: np.ndarray) -> bool:
     return bool(down > max(_CLEARLY * along, _SAME_SIZE))
 
 
+def _are_codes(cells: list[str]) -> bool:
+    """Whether they differ only in their figures, as "C1" and "C2" do."""
+    return len({re.sub(r"\d+", "", cell) for cell in cells}) == 1 < len(set(cells))
+
+
 def describe_second_header(source: Source, layout: Layout) -> None:
     """A row of words below the header that gave no column its name holds units, or directions."""
     for number in [n for n, finding in layout.found.items() if finding.reason is Reason.HEADING]:
@@ -180,7 +186,7 @@ def describe_second_header(source: Source, layout: Layout) -> None:
             continue
         if held_in(row):
             layout.found[number] = Finding(Reason.DIRECTIONS)
-        elif is_two_valued(row) and not any(map(is_unit, after_label(row))):
+        elif (is_two_valued(row) or _are_codes(after_label(row))) and not any(map(is_unit, after_label(row))):
             layout.found[number] = Finding(Reason.WORDS, doubted=True)
         else:  # With a label, it could also be an alternative that has words for values.
             layout.found[number] = Finding(Reason.UNITS, doubted=bool(row[0]))

@@ -8,7 +8,7 @@ than any row there. A giant is a likelier alternative than a dwarf, since settin
 import numpy as np
 
 from hci_core.tables.body import Body
-from hci_core.tables.settings import are_shares, are_signs, are_years
+from hci_core.tables.settings import are_shares, are_signs, are_years, without_total
 
 _SAMPLE = 150  # Rows from each end, and as many from between, that stand for the body. More is surer and slower.
 # Ratios by which a row must be more remote than the body's remotest. Less finds more settings and more false alarms.
@@ -16,6 +16,7 @@ _DWARF, _GIANT, _LEANING = np.log(2.5), np.log(15), np.log(1.5)
 _TAIL = 1.6  # Times the body's own remoteness, which spares the ends of long tails. Less doubts more of them.
 _SMALL = 10  # The largest whole number that is commonly a weight or a code.
 _RARELY = 0.005  # The chance of whole numbers throughout, below which they are doubted. More raises more false alarms.
+_LEANING_SUM = 1.2  # Times the sum of shares, which all other rows must pass. Less doubts more weak alternatives.
 _TINY = 30  # Times below a column's least value, at which a small number cannot be one of its amounts.
 
 
@@ -31,12 +32,15 @@ class Likeness:
         self.low, self.high = np.fmin.reduce(self.values, axis=0), np.fmax.reduce(self.values, axis=0)
         self.whole = ~(self.values % 1 > 0).any(axis=0) & (counts > 3)
         # Sizes below the floor count as none, so that 0 is not infinitely far from the rest.
-        typical = _medians(np.where(self.values == 0, np.nan, np.abs(self.values)))
+        typical = medians(np.where(self.values == 0, np.nan, np.abs(self.values)))
         self.floor = np.fmax(np.nan_to_num(typical, nan=100) / 100, self.whole)
-        self.middle = _medians(self._sizes(self.values))
+        self.middle = medians(self._sizes(self.values))
         own = self._remoteness(np.abs(self._sizes(self.values) - self.middle), reference)
         self.remotest = float(np.nan_to_num(own).max())
         self.doubt = 1 + 2 / len(reference)  # A few rows understate how far the next may be.
+        known = self.values[~np.isnan(self.values)]
+        is_rated = len(known) and (known % 1 == 0).all() and (np.abs(known) <= _SMALL).all()
+        self.scale = np.arange(known.min(), known.max() + 1) if is_rated else np.empty(0)  # Of a table of ratings.
 
     def _sizes(self, values: np.ndarray) -> np.ndarray:
         return np.sign(values) * (np.log(np.abs(values) + self.floor) - np.log(self.floor))
@@ -62,7 +66,13 @@ class Likeness:
         margin = np.where((shrunk == 0) & (grown > 0), giant, dwarf) * self.doubt
         distances = np.where(alien, np.finfo(float).max, np.abs(distances))
         remoteness = self._remoteness(distances, rows, self.body.figure_texts[rows])
-        return (remoteness > self.remotest + margin) & (remoteness > _TAIL * self.remotest)
+        return (remoteness > self.remotest + margin) & (remoteness > _TAIL * self.remotest) & ~self._is_plain(rows)
+
+    def _is_plain(self, rows: np.ndarray) -> np.ndarray:
+        """Whether each row is rated on the body's own scale, or is all zeros as the option of doing nothing is."""
+        values, blank = self.body.values[rows], np.isnan(self.body.values[rows])
+        plain = (np.isin(values, self.scale) | blank).all(axis=1) | ((values == 0) | blank).all(axis=1)
+        return plain & ~self.body.foreign[rows].any(axis=1) & (self.body.figure_texts[rows] == 0)
 
     def is_unlike(self, rows: np.ndarray) -> np.ndarray:
         return self._excess(rows, _DWARF, _GIANT)
@@ -78,6 +88,8 @@ class Likeness:
         given = values[known]
         if len(given) < 2 or not given.any():
             return False
+        if len(self.scale) and set(self.scale) <= {-1, 0, 1} and set(given) <= {-1, 0, 1}:
+            return False  # Better, the same or worse than a reference, or yes and no.
         if are_signs(given):
             return bool((self.low[known][given < 0] >= 0).all())
         if are_shares(given) and not self._has_shares(known):
@@ -96,21 +108,33 @@ class Likeness:
         exact = np.count_nonzero(known) > 2 and are_shares(values[known], 1e-9) and not self._has_shares(known)
         round_figures = not (np.round(values[known] * 100 / max(values[known].sum(), 1e-9), 6) % 5).any()
         outside = ((values < self.low) | (values > self.high)).any()
-        if exact and (round_figures or outside):
+        if exact and (round_figures or outside or self.body.lacking_texts[row] or self._has_larger_sums(values)):
             return True
         if np.count_nonzero(known) < 2:
             return False
         if are_years(values[known]):
             return bool(2 * np.count_nonzero((values < self.low) | (values > self.high)) > np.count_nonzero(known))
-        if np.isin(values[known], range(1, _SMALL + 1)).all():  # Whole weights, where others have decimals or levels.
-            whole = np.count_nonzero(self.values % 1 == 0, axis=0) / len(self.values)
-            if np.prod(whole[known] + 1 / len(self.values)) < _RARELY or self.body.lacking_texts[row]:
+        if are_signs(values[known]):
+            return self._is_rare_form(row, np.array([-1, 1])) or not (self.values < 0).any()
+        if are_whole_weights(values[known]):
+            top = _SMALL if values[known].max() > _SMALL // 2 else _SMALL // 2
+            if self._is_rare_form(row, np.arange(1, top + 1)):
                 return True
         return self._tiny_cells(row) > 0
 
+    def _is_rare_form(self, row: int, figures: np.ndarray) -> bool:
+        """Whether an alternative would hardly have one of these figures in each column, or lack the others' levels."""
+        known = ~np.isnan(self.body.values[row])
+        alike = np.isin(self.values[:, known], figures)
+        rare = np.prod((alike.mean(axis=0) + 1 / len(alike)).clip(max=1)) < _RARELY and not alike.all(axis=1).any()
+        return bool(rare or self.body.lacking_texts[row])
+
+    def _has_larger_sums(self, values: np.ndarray) -> bool:
+        return bool((np.nansum(self.values[:, ~np.isnan(values)], axis=1) > _LEANING_SUM * np.nansum(values)).all())
+
     def _has_shares(self, columns: np.ndarray) -> bool:
         """Whether the body's own rows add up to 1 or 100, as those of a table of compositions do."""
-        totals = np.nansum(self.values[:, columns], axis=1)
+        totals = np.array([np.nansum(without_total(row)) for row in self.values[:, columns]])
         return bool(np.mean(np.isclose(totals, 1, rtol=0.02) | np.isclose(totals, 100, rtol=0.02)) > 0.25)
 
     def _tiny_cells(self, row: int) -> int:
@@ -123,13 +147,17 @@ class Likeness:
             return int(np.count_nonzero((values > 0) & (_TINY * values < self.low) & tight))
 
 
+def are_whole_weights(values: np.ndarray) -> bool:
+    return len(values) > 1 and bool(np.isin(values, range(1, _SMALL + 1)).all())
+
+
 def has_form_of_settings(row: np.ndarray) -> bool:
     """Whether a row's numbers are all small, or shares, or years. No other row is taken for settings by itself."""
     given = row[~np.isnan(row)]
     return bool((np.abs(given) <= _SMALL).all()) or are_shares(given) or are_years(given)
 
 
-def _medians(values: np.ndarray) -> np.ndarray:
+def medians(values: np.ndarray) -> np.ndarray:
     """Each column's median, or NaN if it is empty. numpy's own is slow and warns of that."""
     ordered, counts = np.sort(values, axis=0), np.count_nonzero(~np.isnan(values), axis=0)
     low, high = (

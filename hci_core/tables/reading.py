@@ -165,6 +165,8 @@ def read(data: bytes, name: str, options: ReadOptions = _GUESS) -> Reading:
     notes.sort(key=lambda note: (not note.warning, note.warning and note.column is not None))
     settings = {reason: {names[n]: row[n] for n in names} for reason, row in arranged.settings.items()}
     suggestions = suggest(table, *(settings.get(key, {}) for key in (Reason.WEIGHTS, Reason.DIRECTIONS, Reason.UNITS)))
+    for adjust in edition.on_suggestions:
+        adjust(table, suggestions)
     used = _as_used(options, arranged, source, table)
     rows = layout.body.index.to_numpy(dtype=np.int64)
     return Reading(table, used, source.sheets, notes, suggestions, rows, layout.found, source.cells)

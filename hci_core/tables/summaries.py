@@ -11,6 +11,7 @@ import numpy as np
 
 from hci_core.tables.body import Body
 from hci_core.tables.findings import Finding, Reason, doubt
+from hci_core.tables.likeness import medians
 
 _SURE = 1e-4  # The chance below which a row is left out. More loses more real alternatives.
 _DOUBTFUL = 3e-3  # The chance below which it is pointed to. More raises more false alarms.
@@ -53,6 +54,45 @@ def _at_end(body: Body, rows: np.ndarray) -> dict[int, Finding]:
             doubts = doubts or (found if chance < _DOUBTFUL else {})
         others = others.with_row(block[-1])
     return doubts
+
+
+def extremes_at_ends(body: Body) -> dict[int, Finding]:
+    """Rows at the foot or the top that hold each column's least, greatest or middle value, as an ideal point does."""
+    found: dict[int, Finding] = {}
+    if len(body.numeric) < 2 or len(body.rows) > _MOST_ROWS or body.name_column not in body.texts:
+        return found  # Among records with no names, the smallest case often is the least in every column.
+    for rows in (body.rows[::-1], body.rows):
+        for length in range(min(_LONGEST, len(rows) - 3), 0, -1):
+            rest, inner = body.values[rows[length:]], rows[length - 1]
+            is_numbered = any(map(str.isdigit, body.names(rows[length - 1 : length]).iloc[0]))  # As no statistic is.
+            if is_numbered or body.usual_texts[inner] or (chance := _chance_of_picks(body.values[inner], rest)) == 1:
+                continue
+            chances = np.array([*(_chance_of_picks(body.values[row], rest) for row in rows[: length - 1]), chance])
+            if (chance := chances.prod() * length**2) < _DOUBTFUL / 3:
+                finding = Finding(Reason.TOTALS, doubted=True, kept=bool(chance >= _SURE_INSIDE))
+                found |= body.findings(rows[:length], doubt(Reason.APART))
+                return found | body.findings(rows[:length][chances < 1], finding)
+    return found
+
+
+def _chance_of_picks(row: np.ndarray, others: np.ndarray) -> float:
+    """The chance that an alternative has an extreme in every column, or the median in every one; 1 if this has not."""
+    given = ~np.isnan(row) & (np.count_nonzero(~np.isnan(others), axis=0) > 2)
+    row, others = row[given], others[:, given]
+    if len(row) < 2 or (others == row).all(axis=1).any():  # A twin of an alternative is one too.
+        return 1
+    least, most = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
+    for picks in ([least], [most], [least, most], [medians(others)]):
+        hits = np.any([others == pick for pick in picks], axis=0)
+        if np.any([np.isclose(row, pick, rtol=1e-9, atol=0) for pick in picks], axis=0).all() and not hits.all(1).any():
+            # Where values seldom repeat, to tie with any is unlikely in itself.
+            repeats = np.count_nonzero(np.diff(np.sort(others, axis=0), axis=0) == 0, axis=0)
+            expected = (hits.sum(axis=0) - len(picks)).clip(0) + len(picks) * (2 * repeats + 1) / len(others)
+            chances = (expected / len(others)).clip(max=1)
+            # Criteria go together, so where rows share extremes, one that is last in some may well be last in all.
+            shared = hits.sum(axis=0) > len(picks)
+            return float(chances[~shared].prod() * chances[shared].min(initial=1))
+    return 1
 
 
 def subtotals(body: Body) -> dict[int, Finding]:
@@ -109,14 +149,14 @@ def _seem_to_match(values: np.ndarray, totals: np.ndarray, counts: np.ndarray) -
 
 
 def _matches(values: np.ndarray, totals: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    precision = _precision(values)
-    rounding = np.where(precision < 0.5, np.maximum(precision, _ROUNDING * np.abs(values)), precision)
+    margin = precision(values)
+    rounding = np.where(margin < 0.5, np.maximum(margin, _ROUNDING * np.abs(values)), margin)
     sums = np.abs(values - totals) <= rounding
-    means = np.abs(values - totals / np.maximum(counts, 1)) <= precision
+    means = np.abs(values - totals / np.maximum(counts, 1)) <= margin
     return sums & (counts > 1), means & (counts > 1)
 
 
-def _precision(values: np.ndarray) -> np.ndarray:
+def precision(values: np.ndarray) -> np.ndarray:
     """Half a unit of each number's last digit, and a hair more."""
     digits = np.zeros(values.shape)
     for power in range(6):
@@ -146,7 +186,7 @@ class _Others:
         sums, means = _matches(row, self.totals, self.counts)
         matched, given = sums | means, ~np.isnan(row) & (self.counts > 1)
         # A few matches count only if one has many digits, as where the other figures are weighted or out of date.
-        precise = np.abs(row) > _MANY_DIGITS * _precision(row)
+        precise = np.abs(row) > _MANY_DIGITS * precision(row)
         if not (matched & precise).any() and matched.sum() < max(1, _MATCHING_SHARE * given.sum()):
             return 1
         chances = [self._chance_in(n, row[n], is_sum=not means[n]) for n in np.flatnonzero(matched).tolist()]
@@ -163,17 +203,17 @@ class _Others:
     def _chance_in(self, column: int, value: float, *, is_sum: bool) -> float:
         values = self.sample[:, column]
         levels = np.unique(np.append(values[~np.isnan(values)], value))
-        steps, precision = np.diff(levels), float(_precision(np.array(value)))
+        steps, margin = np.diff(levels), float(precision(np.array(value)))
         if len(levels) < 3 or np.allclose(steps, steps[0]):  # Evenly spaced numbers hold their own mean.
             return 1
         # Among multiples of 50, a match to the unit is no better than one to 50.
         grain = np.gcd.reduce(steps.astype(np.int64)) if not (steps % 1).any() and steps.max() < 2**53 else 0
-        width = max(2 * precision, grain, _ROUNDING * abs(value) if is_sum and precision < 0.5 else 0)
+        width = max(2 * margin, grain, _ROUNDING * abs(value) if is_sum and margin < 0.5 else 0)
         if is_sum and value in (levels[0], levels[-1]):  # Few alternatives lie beyond all others.
             chance = width / (levels[-1] - levels[0]) / self.counts[column]
         else:  # Half of them lie between the quartiles, more thickly in the middle.
             chance = width / np.subtract(*np.quantile(levels, [0.75, 0.25]))
-        return float(min(1, max(chance, np.mean(np.abs(values - value) <= precision))))
+        return float(min(1, max(chance, np.mean(np.abs(values - value) <= margin))))
 
 
 def _is_statistic(row: np.ndarray, others: np.ndarray) -> bool:
@@ -185,5 +225,5 @@ def _is_statistic(row: np.ndarray, others: np.ndarray) -> bool:
     figures = [find(values, axis=0) for find in (np.nansum, np.nanmean, np.nanmedian, np.nanmin, np.nanmax)]
     figures += [find(values, axis=0, ddof=ddof) for find in (np.nanstd, np.nanvar) for ddof in (0, 1)]
     figures.append(np.count_nonzero(~np.isnan(values), axis=0))
-    close = np.abs(np.array(figures) - row[columns]) <= _precision(row[columns])
+    close = np.abs(np.array(figures) - row[columns]) <= precision(row[columns])
     return bool(close.mean(axis=1).max() >= _MATCHING_SHARE)

@@ -156,3 +156,9 @@ def test_a_column_is_found_by_its_own_name_only():
     table = pd.DataFrame(columns=["No", "Y", " Unit  Price"])
     assert [find_column(table, name) for name in ("N", "yes", "no", "unit price")] == [None, None, "No", " Unit  Price"]
     assert read(b"No,x\nA7,1\nB2,2\n", "", ReadOptions(formats={"N": {"kind": "number"}})).table["No"][0] == "A7"
+
+
+def test_one_file_has_one_meaning_for_a_thousands_point():
+    reading = read(b"n;least;most\na;256;6.000\nb;8.000;32.000\nc;512;3.500\n", "")
+    assert reading.table["most"].tolist() == [6000, 32000, 3500]
+    assert {note.column for note in reading.notes if note.warning} == {"least", "most"}
