@@ -24,6 +24,7 @@ from hci_core.estimators.pairs import Pairs
 from hci_core.estimators.scales import learn_scale
 from hci_core.hierarchy import SHAPES, Hierarchy
 from hci_core.hierarchy.parts import MAX_DEPTH
+from hci_core.model.links import LogLink
 
 MOST_OBSERVATIONS = 3000  # More tell close trees apart, and leave the budget fewer trees to try.
 FEWEST_TO_JUDGE = 40  # With fewer, the part kept back is too small to measure on.
@@ -171,6 +172,8 @@ class _Search:
             return self.original.flat()
         self._prepare()
         best, given = self._climb(frozenset(), _FROM_FLAT * _BUDGET), trees.from_hierarchy(self.original)
+        if self._drop_needless_logarithm(best):
+            best = self._climb(frozenset(), _FROM_FLAT * _BUDGET)
         if self._measure([given], _BUDGET) and self._score(given) < self._score(best):
             best = self._climb(given, _FROM_GIVEN * _BUDGET)
         best = self._pruned(best)
@@ -180,9 +183,8 @@ class _Search:
     def _prepare(self) -> None:
         """Settle each criterion's shape once, and see which pairs of criteria a weighted sum does least justice to."""
         flat = self.original.flat()
-        self.like = self.study.fit(
-            flat, **self.settings
-        )  # A weighted sum would take a synergy for a logarithmic scale.
+        # The flat model chooses the scale, since a weighted sum would take any synergy for a logarithm.
+        self.like = self.study.fit(flat, **self.settings)
         plain = self.study.fit(summed(flat), like=self.like, **self.settings)
         criteria = {
             name: replace(flat.criteria[name], shape=shape) if shape in SHAPES else flat.criteria[name]
@@ -191,6 +193,16 @@ class _Search:
         self.blank = replace(summed(flat) if self.wide else flat, criteria=criteria)
         self.affinity = _affinity(self.study, plain)
         self.curve_size = parameters(self.like) - group_parameters(self.like)
+
+    def _drop_needless_logarithm(self, tree: Tree) -> bool:
+        """The flat model may have used a logarithm to stand in for groups. If the tree needs none, start again."""
+        if self.stopped or not tree or not isinstance(self.like.link_, LogLink):
+            return False
+        grouped = self.study.fit(self._hierarchy(tree), **self.settings)
+        if isinstance(grouped.link_, LogLink):
+            return False
+        self.like, self.deviances = grouped, {}
+        return True
 
     def _hierarchy(self, tree: Tree) -> Hierarchy:
         return trees.to_hierarchy(tree, self.blank)

@@ -35,6 +35,7 @@ from hci_core.tables.matching import NO_ROW, completed, match_rows
 from hci_core.tables.options import EDITION
 from hci_core.tables.pairs import read_pair_file
 from hci_core.tables.row_names import names_in_file
+from hci_core.tables.values import naming_rows
 
 Pairs = list[tuple[Any, Any]]  # Positions of rows.
 MOST_LEVELS = 30  # A text column with more is taken for names or remarks, and starts outside the tree.
@@ -133,7 +134,8 @@ class Data:
     def fault(self, text: str) -> InputError | None:
         """What is wrong with `text` as a hierarchy for this table, if anything."""
         try:
-            check_table(parsed(text), self.table)
+            with naming_rows(self.unnamed):
+                check_table(parsed(text), self.table)
         except InputError as error:
             return error.with_traceback(None)
         return None

@@ -18,6 +18,7 @@ from hci_core.tables import find_column, read
 from hci_core.tables.carrying import CarriedReading, read_like
 from hci_core.tables.row_names import names_in_file
 from hci_core.tables.text import listed
+from hci_core.tables.values import naming_rows
 from pages.common.reading import Brought, bring_file, brought, show_warnings
 from pages.common.text import bullets, caption, notice, sentence
 from pages.explain_page import why
@@ -112,6 +113,8 @@ def _read(opened: OpenRun, file: Brought) -> CarriedReading:
 
 
 def _scored(focus: Focus, found: CarriedReading) -> _Scored:
-    with warnings.catch_warnings(action="ignore", category=DataWarning):  # The page lists the unseen levels itself.
-        ranking = Ranking(focus.model, found.reading.table, unnamed=names_in_file(found.reading))
+    unnamed = names_in_file(found.reading)
+    # The page lists the unseen levels itself.
+    with warnings.catch_warnings(action="ignore", category=DataWarning), naming_rows(unnamed):
+        ranking = Ranking(focus.model, found.reading.table, unnamed=unnamed)
     return _Scored(ranking, int(ranking.order[0]))

@@ -99,3 +99,16 @@ def test_every_step_leads_to_another_valid_tree():
 )
 def test_new_groups_are_named_for_their_members(labels, name):
     assert group_name(labels) == name
+
+
+@pytest.mark.parametrize(("bend", "scale"), [(lambda score: 0.1 + score, "linear"), (lambda s: np.exp(5 * s), "log")])
+def test_a_logarithm_that_only_stood_in_for_groups_is_dropped_and_a_real_one_kept(bend, scale):
+    table = planted(400)[0]
+    first = 0.6 * np.minimum(table.a, table.c) + 0.2 * (table.a + table.c)
+    second = 0.5 * np.minimum(table.b, table.d) + 0.25 * (table.b + table.d)
+    score = 0.7 * np.minimum(first, second) + 0.15 * (first + second) + np.random.default_rng(1).normal(0, 0.01, 400)
+    study = Study.of(table, None, bend(score))
+    assert study.fit().target_scale_ == "log"
+    searching = search._Search(study, 0, 1, None)
+    assert groups(searching.run()) == {"ac", "bd"}
+    assert searching.like.target_scale_ == scale
