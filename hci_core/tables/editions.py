@@ -54,11 +54,13 @@ EDITIONS = {
             weight_rows.labelled_rows,
             weight_rows.weights_behind_totals,
             summaries.summaries_at_ends,  # Again, for a total that settings followed.
+            summaries.totals_past_odd_rows,
             summaries.extremes_at_ends,
             summaries.mean_inside,
             weight_rows.unlike_names,
             weight_rows.weights_beside_directions,
             blocks.loose_ends,
+            summaries.summaries_at_ends,  # And again, for one that a doubted row had put out of true.
         ),
         for_transposing=(sideways.criteria_in_rows,),
         column_key=name_key,

@@ -33,6 +33,18 @@ def summaries_at_ends(body: Body) -> dict[int, Finding]:
     return _at_end(body, rows[::-1]) or _at_end(body, rows)
 
 
+def totals_past_odd_rows(body: Body) -> dict[int, Finding]:
+    """Odd rows at the top can hide a total at the foot. It matches without them, which points to them as well."""
+    rows = body.rows
+    if not len(rows) or not any(found.doubted for n, found in body.layout.found.items() if n < body.numbers[rows[0]]):
+        return {}
+    for length in range(1, min(_LONGEST, len(rows) // 3) + 1):
+        found = _at_end(body, rows[length:][::-1])
+        if any(not finding.kept for finding in found.values()):
+            return body.findings(rows[:length], doubt(Reason.UNLIKE)) | found
+    return {}
+
+
 def _at_end(body: Body, rows: np.ndarray) -> dict[int, Finding]:
     longest = min(_LONGEST, len(rows) - 2)
     if longest < 1 or not body.numeric:

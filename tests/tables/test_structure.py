@@ -143,7 +143,7 @@ def test_a_transposed_table_with_a_row_of_shares_is_still_turned():
     assert reading_of(text).table["Share"].tolist() == [50, 30, 20]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), 237])
 def test_a_wrapped_table_comes_back_or_each_wrong_row_is_named(seed):
     rng = np.random.default_rng(seed)
     table = random_table(rng)
@@ -154,3 +154,11 @@ def test_a_wrapped_table_comes_back_or_each_wrong_row_is_named(seed):
     assert list(reading.table.columns) == sheet.columns
     assert set(sheet.rows) <= set(reading.row_numbers.tolist())
     assert sheet.outcome(reading) in ("exact", "warned"), sheet.parts
+
+
+def test_odd_rows_at_the_top_and_a_total_at_the_foot_do_not_hide_each_other():
+    rng = np.random.default_rng(0)
+    sheets = [wrapped(random_table(rng), rng) for _ in range(237)]
+    for sheet in (sheets[20], sheets[236]):
+        assert "thresholds below the header" in sheet.parts
+        assert sheet.outcome(read(sheet.data, "")) in ("exact", "warned"), sheet.parts
