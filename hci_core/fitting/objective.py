@@ -66,7 +66,8 @@ class Pass:
     @cached_property
     def _derivatives(self) -> list[np.ndarray]:
         root, inputs = self._nodes[-1], [*self._nodes, *self._shares.values()]
-        return [slope.numpy() for slope in torch.autograd.grad(root, inputs, torch.ones_like(root))]
+        # Given ones to weigh the rows by, in place of the sum, torch would import sympy, which takes most of a second.
+        return [slope.numpy() for slope in torch.autograd.grad(root.sum(), inputs)]
 
     @cached_property
     def slopes(self) -> np.ndarray:
