@@ -13,7 +13,8 @@ with heading:
 shown = need_run()
 
 with tools, st.container(horizontal=True, horizontal_alignment="right"):
-    with st.popover("Download", icon=":material/download:", key="takeaway"), st.container(width=downloads.WIDTH):
-        downloads.show(shown)
+    takeaway = st.popover("Download", icon=":material/download:", key="takeaway")
     views.offer_next_step(shown)
 views.show(shown)
+with takeaway, st.container(width=downloads.WIDTH):  # Last, since it scores the whole table.
+    downloads.show(shown)

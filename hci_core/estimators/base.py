@@ -260,7 +260,7 @@ def utilities_of(model: HCIModel, table: Table) -> torch.Tensor:
 def utilities_under(model: HCIModel, table: Table, networks: list[Network]) -> list[torch.Tensor]:
     """(criteria, rows) for each network, which is the model's own or a refit of it."""
     table = as_table(table)
-    chunks = model.encode(table).split(8 * _CHUNK)
+    chunks = model.encode(table).split(4 * _CHUNK)
     found = [torch.cat([network.utilities(rows) for rows in chunks], dim=1) for network in networks]
     for place, (name, scale) in enumerate(model.scales_.items()):
         if scale.levels and unseen_as(model, name) == "typical":

@@ -87,7 +87,10 @@ def excluded_table(ranking: Ranking) -> pd.DataFrame:
 
 def _levels(scores: Any, units: Units) -> np.ndarray:
     """As `Units.level` rounds each. NumPy's own rounding differs from it at a half."""
-    return np.array([round(level, units.decimals) for level in units.link.predict(np.asarray(scores)).tolist()])
+    levels = units.link.predict(np.asarray(scores))
+    rounded, near_half = levels.round(units.decimals), np.abs(levels * 10.0**units.decimals % 1 - 0.5) < 1e-3
+    rounded[near_half] = [round(level, units.decimals) for level in levels[near_half].tolist()]
+    return rounded
 
 
 def _classes(model: HCIModel, found: pd.DataFrame) -> dict[str, Any]:

@@ -29,12 +29,24 @@ FONT = '"Source Sans", "Source Sans Pro", system-ui, -apple-system, "Segoe UI", 
 
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
+_LAYOUT = {
+    "template": "none",
+    "margin": {"l": 8, "r": 16, "t": 28, "b": 8},
+    "paper_bgcolor": CLEAR,
+    "plot_bgcolor": CLEAR,
+    "font": {"family": FONT, "size": 14},
+    "colorway": SERIES,
+    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
+    "hoverlabel": {"font": {"family": FONT, "size": 14}},
+    "dragmode": False,
+}
+
 
 def figure(*, height: int = 320, x_title: str = "", y_title: str = "", **layout: Any) -> go.Figure:
     """An empty figure in the house style. Titles are escaped here; `layout` goes to `update_layout`."""
-    result = styled(go.Figure(layout={"template": "none"}), height=height)
-    result.update_layout(xaxis_title_text=escape(x_title), yaxis_title_text=escape(y_title))
-    return result.update_layout(**layout)
+    axes = {"xaxis": _axis(grid=False, text=escape(x_title)), "yaxis": _axis(grid=True, text=escape(y_title))}
+    # Plotly takes over ten times as long to update a layout as to make it.
+    return go.Figure(layout=_LAYOUT | axes | {"height": height}).update_layout(**layout)
 
 
 def styled(chart: go.Figure, *, height: int = 320) -> go.Figure:
@@ -42,21 +54,18 @@ def styled(chart: go.Figure, *, height: int = 320) -> go.Figure:
 
     The background is clear and the text colour is left open, so the page or report around the chart decides both.
     """
-    chart.update_layout(
-        template="none",
-        height=height,
-        margin={"l": 8, "r": 16, "t": 28, "b": 8},
-        paper_bgcolor=CLEAR,
-        plot_bgcolor=CLEAR,
-        font={"family": FONT, "size": 14},
-        colorway=SERIES,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
-        hoverlabel={"font": {"family": FONT, "size": 14}},
-        dragmode=False,
-    )
-    axis = {"automargin": True, "gridcolor": GRID, "zeroline": False, "title_standoff": 12, "tickfont_size": 13}
-    axis["title_font_size"] = 14
-    return chart.update_xaxes(showgrid=False, **axis).update_yaxes(showgrid=True, **axis)
+    return chart.update_layout(_LAYOUT, height=height).update_xaxes(_axis(grid=False)).update_yaxes(_axis(grid=True))
+
+
+def _axis(*, grid: bool, **title: str) -> dict[str, Any]:
+    return {
+        "automargin": True,
+        "showgrid": grid,
+        "gridcolor": GRID,
+        "zeroline": False,
+        "tickfont": {"size": 13},
+        "title": {"standoff": 12, "font": {"size": 14}, **title},
+    }
 
 
 def tint(colour: str, opacity: float) -> str:

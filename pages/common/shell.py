@@ -15,7 +15,7 @@ from hci_core.projects import jobs, servers, store
 from pages.common.text import notice
 
 _HERE = Path(__file__).parent
-_SLOW_IMPORT = "hci_core.analysis.study"  # Brings in torch and scikit-learn.
+_SLOW_IMPORT = "hci_core.present.report"  # Brings in torch, scikit-learn, plotly and most of the core.
 
 
 def set_look() -> None:

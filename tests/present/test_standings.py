@@ -7,7 +7,7 @@ import pytest
 from hci_core import HCIClassifier, Hierarchy, robustness, stated_model
 from hci_core.analysis.stability import bootstrap
 from hci_core.analysis.study import Study
-from hci_core.explain.breakdown import breakdown
+from hci_core.explain.breakdown import POINTS, breakdown
 from hci_core.explain.frontier import Measure, axis, efficient, measures
 from hci_core.explain.ranking import Ranking
 from hci_core.explain.robustness import firmness
@@ -44,6 +44,14 @@ def bids(a, b, ok="yyyy", names="ABCD"):
 )
 def test_the_sentence_says_who_wins_and_by_how_much(a, ok, said):
     assert winner_sentence(bids(a, [5] * len(a), ok)) == said
+
+
+def test_the_table_rounds_a_half_as_the_sentences_do():
+    marks = np.arange(1, 1000, 2) / 100  # Each score ends in a 5, in its second decimal.
+    ranking = bids(marks, np.zeros(len(marks)), "y" * len(marks), [f"Bid {mark}" for mark in marks])
+    expected = [*map(POINTS.level, ranking.scores)]
+    assert expected != (100 * ranking.scores).round(1).tolist()
+    assert standings_table(ranking)["Score"].sort_index().tolist() == expected
 
 
 def test_the_excluded_are_listed_apart_and_take_no_part_in_the_draws():
