@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from hci_core.explain.ranking import Ranking
 from hci_core.projects import jobs, runs
@@ -16,7 +17,7 @@ from pages.common.controls import guarded
 from pages.common.navigation import next_step
 from pages.common.progress import watch
 from pages.common.session import need_project
-from pages.common.text import caption, literal, notice
+from pages.common.text import caption, literal, notice, title
 
 _VIEWED = "viewed_run"
 _CHANGED = {"data": "the table", "tree": "the hierarchy", "evidence": "what it learns from"}
@@ -47,6 +48,17 @@ def need_run() -> OpenRun:
     if run.stopped and not training:
         caption(f"You are looking at “{run.name}”, which is unfinished: its training was stopped.")
     return open_run(project, run)
+
+
+def page_of_questions(name: str, ask: Callable[[OpenRun, DeltaGenerator], None]) -> None:
+    """A page about the shown run. `ask` draws it, and gets the title's line for its own controls."""
+    with st.container(gap=None):  # A projector has no height to spare.
+        header = st.container(horizontal=True, vertical_alignment="center")
+        with header, st.container(width="content"):
+            title(name)
+        with st.container():  # Always there, so that a notice moves no widget and resets none.
+            opened = need_run()
+        ask(opened, header)
 
 
 def _run_in_view(project: Project, shown: Run) -> Run:
