@@ -72,14 +72,17 @@ def uncertainty(
     study = Study.of(table, model.hierarchy_, y, model.kind, pairs=pairs, ties=ties, sample_weight=sample_weight)
     if study.task == Task.STATED:
         raise DataError("There is nothing to refit the model to. Pass the y, or the pairs, that it was fitted to.")
-    found = bootstrap(study, model, refits, random_state=random_state, n_jobs=n_jobs)
-    assert found is not None  # Nothing can stop it.
+    doubts = []
     again = refitted(study, model).node_scores(ranking.table).iloc[:, 0]
     if (gap := np.abs(again - ranking.scores).mean()) > _OTHER_FIT:
-        found.record["notes"].append(
+        doubts.append(
             f"Fitting this evidence anew moves the scores by {100 * gap:.0f} points on average, so these intervals are "
             "not this model's. Pass the data that it was fitted to, and let its fit run to the end."
         )
+        warn(doubts[0])  # Now, since the refits may take minutes.
+    found = bootstrap(study, model, refits, random_state=random_state, n_jobs=n_jobs)
+    assert found is not None  # Nothing can stop it.
     for note in found.notes:
         warn(note)
+    found.record["notes"] += doubts
     return replace(found, ranking=ranking)
