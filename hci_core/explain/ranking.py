@@ -26,6 +26,7 @@ UNKNOWN = ("empty", "unseen")  # The flags of a cell that the model fills in.
 BEYOND = ("below", "above")
 _CLEAR_GAP = 0.01  # One point: a nearer rival differs too little to be worth comparing.
 _LONGEST_NOUN = 20  # Characters of a column's name that may stand before a number. More would swamp a sentence.
+_TIED_AT = 12  # Decimals to which contributions are kept, so that arithmetic noise orders no reasons.
 _MOST_HINTED = 5000  # Names searched for one like a misspelt name. More would delay the message.
 
 
@@ -125,6 +126,7 @@ class Ranking:
         self.has_values = ranked_rows(model, self.table)
         self.ranked = self.has_values & (self.excluded == "")
         self.ranks = ranks_of(self.scores, self.ranked)  # NO_RANK for the others.
+        self._contributions: dict[str, pd.DataFrame] = {}
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -203,6 +205,14 @@ class Ranking:
             for scores, sign in zip(ends.values(), (-1, 1), strict=True):
                 scores[rows] = extreme_scores(self.model, self.utilities[rows], unknown, sign)
         return pd.DataFrame(ends, self.table.index)
+
+    def contributions(self, against: str = "typical") -> pd.DataFrame:
+        """Rows by nodes."""
+        if against not in self._contributions:
+            with warnings.catch_warnings(action="ignore", category=DataWarning):  # Ranking the table has warned.
+                found = self.model.contributions(self.table, against=against)
+            self._contributions[against] = found.round(_TIED_AT) + 0.0
+        return self._contributions[against]
 
     def find(self, name: str) -> int:
         """The position of the alternative with this name."""

@@ -1,21 +1,18 @@
 """The table of results. The Ranking page, `choquet-lens score`, `model.ranking` and every download show this one."""
 
-import warnings
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hci_core.errors import DataWarning, InputError
+from hci_core.errors import InputError
 from hci_core.estimators.base import HCIModel
 from hci_core.explain.breakdown import NOTHING
 from hci_core.explain.ranking import Ranking, predictions_of
 from hci_core.hierarchy import Task
 from hci_core.model.links import ClassLink
 from hci_core.tables.text import cell_text
-
-_TIED_AT = 12  # Decimals to which contributions are kept, so that arithmetic noise orders no reasons.
 
 
 def results(ranking: Ranking, reasons: int = 0) -> pd.DataFrame:
@@ -52,15 +49,9 @@ def nearest_levels(model: HCIModel, scores: np.ndarray) -> np.ndarray | None:
     return pd.Index(levels).to_numpy()[places.clip(0, len(levels) - 1).astype(int)]
 
 
-def contributions_of(ranking: Ranking, against: str = "typical") -> pd.DataFrame:
-    """Rows by nodes."""
-    with warnings.catch_warnings(action="ignore", category=DataWarning):  # Ranking the table has warned already.
-        return ranking.model.contributions(ranking.table, against=against).round(_TIED_AT) + 0.0
-
-
 def _reasons(ranking: Ranking, count: int) -> dict[str, Any]:
     """The criteria that lower each score most, against the typical alternative. One that does not is no reason."""
-    parts = contributions_of(ranking)[ranking.criteria].to_numpy()
+    parts = ranking.contributions()[ranking.criteria].to_numpy()
     labels = np.array([*map(ranking.model.hierarchy_.label, ranking.criteria)], dtype=object)
     order = np.argsort(parts, axis=1, kind="stable")[:, :count]
     named = labels[order]

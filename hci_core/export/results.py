@@ -10,7 +10,7 @@ from hci_core.errors import InputError
 from hci_core.estimators.base import HCIModel, aggregate, reference_utilities
 from hci_core.explain.doubted import doubted
 from hci_core.explain.ranking import Ranking
-from hci_core.explain.results import contributions_of, results
+from hci_core.explain.results import results
 from hci_core.export.spreadsheet import csv_bytes, workbook_bytes
 from hci_core.model.links import LogLink
 from hci_core.present import groups, importances, quality
@@ -44,7 +44,7 @@ def key_csv(ranking: Ranking) -> bytes:
 
 
 def _with_contributions(ranking: Ranking, against: str) -> pd.DataFrame:
-    parts = contributions_of(ranking, against).add_prefix("contribution:").assign(against=against)
+    parts = ranking.contributions(against).add_prefix("contribution:").assign(against=against)
     return pd.concat([results(ranking, REASONS), parts], axis=1)
 
 
@@ -60,7 +60,7 @@ def results_workbook(ranking: Ranking, *, against: str = "typical", stability: S
     """`stability` must come from the ranked table."""
     if refusal := workbook_refusal(ranking):
         raise InputError(refusal)
-    model, scores, parts = ranking.model, results(ranking, REASONS), contributions_of(ranking, against)
+    model, scores, parts = ranking.model, results(ranking, REASONS), ranking.contributions(against)
     if stability:
         scores["best rank"], scores["worst rank"] = map(ranking.rank_column, stability.ranks.to_numpy().T)
     factors = {}
