@@ -15,7 +15,8 @@ from hci_core.explain.ranking import Alternative, Ranking, scores_of
 from hci_core.hierarchy import Task
 from hci_core.model import indices
 
-DIVISIONS = 25  # A number moves to round values, about this many across its range.
+DIVISIONS = 25  # The search tries round values, about this many across a number's range.
+FINE_DIVISIONS = 250  # Each move is then cut back among these. More give shorter moves, to values that are less round.
 _EFFORT = 2e7  # Boxes searched, times the size of the model: about a second's work.
 _PER_CRITERION = 20  # What a criterion adds to the size of the model, counted in terms of a group.
 _LEAST_GAIN = NOTHING / 1000  # A further value that adds less utility than this is not worth trying.
@@ -96,6 +97,7 @@ def advise(
         return Advice((), alternative, True, required=required)
     options = [_options(alternative, criterion_moves[name], goal.sign, name in locked) for name in ranking.criteria]
     choice, fewest, shortest = _search(alternative, options, goal)
+    options, choice = _cut_back(alternative, criterion_moves, options, choice, goal)
     changes = tuple(
         Change(name, alternative.values[name], found.values[at])
         for name, found, at in zip(ranking.criteria, options, choice, strict=True)
@@ -130,8 +132,8 @@ class _Options:
     distances: list[float]
 
 
-def _options(alternative: Alternative, moves: Moves, sign: int, locked: bool) -> _Options:
-    name, places = moves.criterion, moves.places(DIVISIONS)
+def _options(alternative: Alternative, moves: Moves, sign: int, locked: bool, divisions: int = DIVISIONS) -> _Options:
+    name, places = moves.criterion, moves.places(divisions)
     found = _Options(
         [alternative.values[name]], [alternative.utilities[alternative.model.network_.criteria.index(name)]], [0.0]
     )
@@ -148,6 +150,26 @@ def _options(alternative: Alternative, moves: Moves, sign: int, locked: bool) ->
             found.utilities.append(utilities[at])
             found.distances.append(distances[at])
     return found
+
+
+def _cut_back(
+    alternative: Alternative,
+    criterion_moves: Mapping[str, Moves],
+    options: list[_Options],
+    choice: np.ndarray,
+    goal: Goal,
+) -> tuple[list[_Options], np.ndarray]:
+    """Shorten each move in turn as far as the goal allows, among finer values than the search can afford."""
+    options, choice, names = list(options), choice.copy(), alternative.model.network_.criteria
+    for place in np.flatnonzero(choice):
+        fine = _options(alternative, criterion_moves[names[place]], goal.sign, False, FINE_DIVISIONS)
+        rows = np.tile([found.utilities[at] for found, at in zip(options, choice, strict=True)], (len(fine.values), 1))
+        rows[:, place] = fine.utilities
+        enough = goal.sign * scores_of(alternative.model, rows) >= goal.sign * goal.score + _SAFE
+        shorter = np.flatnonzero(enough & (np.array(fine.distances) < options[place].distances[choice[place]]))
+        if len(shorter):
+            options[place], choice[place] = fine, shorter[0]
+    return options, choice
 
 
 def _search(alternative: Alternative, options: list[_Options], goal: Goal) -> tuple[np.ndarray, bool, bool]:

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hci_core import Hierarchy, stated_model
 from hci_core.errors import InputError
 from hci_core.explain import advice as advice_module
-from hci_core.explain.advice import DIVISIONS, Goal, advise
+from hci_core.explain.advice import DIVISIONS, FINE_DIVISIONS, Goal, advise
 from hci_core.explain.moves import criterion_moves, steps
 from hci_core.explain.ranking import Ranking
 from tests.analysis.mixed import example, mixed, rescored, stated
@@ -56,7 +57,12 @@ def test_advice_on_curves_of_any_shape_matches_exhaustive_search(seed):
         length = sum(abs(c.after - c.before) / np.ptp(allowed[c.criterion].places(1)) for c in found.changes)
         assert found.reached
         least = min(zip((enough > 0).sum(axis=1), enough.sum(axis=1), strict=True))
-        assert (len(found.changes), length) == pytest.approx(least)
+        assert len(found.changes) == least[0] and length <= least[1] + 1e-9
+        for change in found.changes:  # No finer value on the way would do.
+            places = allowed[change.criterion].places(FINE_DIVISIONS)
+            nearer = places[np.abs(places - change.before) < abs(change.after - change.before) - 1e-9]
+            tried = pd.DataFrame([found.result.values | {change.criterion: at} for at in [change.before, *nearer]])
+            assert (sign * ranking.model.node_scores(tried).iloc[:, 0] < goal).all()
 
 
 def test_changes_that_help_only_together_are_found():
@@ -96,3 +102,12 @@ def test_a_search_cut_short_still_reaches_the_goal_and_claims_no_proof(monkeypat
     monkeypatch.setattr(advice_module, "_EFFORT", 0)
     found = advised(mixed(), mixed().order[-1], Goal.of_score(0.8))
     assert (found.reached, found.fewest, found.shortest) == (True, False, False)
+
+
+def test_a_whole_number_moves_no_further_than_it_must():
+    """The search itself tries every other month."""
+    tree = Hierarchy.from_yaml("tree: {All: [months]}\ncriteria: {months: {shape: decreasing, range: [4, 72]}}")
+    table = pd.DataFrame({"months": range(4, 73)})
+    ranking = Ranking(stated_model(tree, table), table)
+    [change] = advised(ranking, 44, Goal.of_score((72 - 43.5) / 68)).changes
+    assert (change.before, change.after) == (48, 43)
