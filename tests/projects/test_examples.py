@@ -67,3 +67,9 @@ def test_on_the_shortlist_the_tree_beats_the_flat_model():
         for hierarchy in (tree, tree.flat())
     )
     assert with_groups < 0.8 * flat
+
+
+def test_the_fuel_example_opens_with_no_doubt():
+    tree, table = load("fuel")
+    model = HCIRegressor(tree, random_state=0).fit(table.dropna(subset="Fuel economy"))
+    assert model.shapes_["Weight"] == "decreasing" and not model.checkup_.lines(serious=True)
