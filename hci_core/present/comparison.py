@@ -21,7 +21,7 @@ def error_name(task: Task) -> str:
 
 def error_text(task: Task, error: float, *, signed: bool = False) -> str:
     if task == Task.REGRESSION:
-        return style.number(error, signed=signed)
+        return style.large_number(error, signed=signed)
     return f"{style.points(error, decimals=1, signed=signed)}%"
 
 

@@ -10,6 +10,7 @@ from hci_core.analysis.disagreement import Disagreement
 from hci_core.estimators.base import HCIModel
 from hci_core.estimators.ranks import NO_RANK
 from hci_core.present import style
+from hci_core.present.wholes import shown_importances
 
 Side = tuple[str, HCIModel]  # A model under the name that people know it by.
 _COLOURS = style.PRIMARY, style.SECONDARY
@@ -25,7 +26,7 @@ def _legend(sides: Sequence[Side], name: str) -> str:
 
 def importance_table(sides: Sequence[Side]) -> pd.DataFrame:
     """Criteria by side, numbered from 0, the largest difference first. A criterion that a model lacks has 0."""
-    columns = [model.importances()[list(model.hierarchy_.criteria)] for _, model in sides]
+    columns = [shown_importances(model)[list(model.hierarchy_.criteria)] for _, model in sides]
     table = pd.concat(columns, axis=1, keys=range(len(sides))).fillna(0)
     return table.loc[(table[0] - table[1]).abs().sort_values(ascending=False, kind="stable").index]
 

@@ -10,6 +10,7 @@ from hci_core.present import style
 from hci_core.present.alternative_charts import labelled_rows
 from hci_core.present.groups import MOST_DRAWN, index_text, interacting, interval_text, members_text, shares
 from hci_core.present.importances import effects_within, leads_by_effect
+from hci_core.present.wholes import rounded_parts, shown_within
 
 MOST_LISTED = 12  # More name weaker pairs, in a list longer than the tree beside it.
 
@@ -39,7 +40,8 @@ def shares_figure(
     height = 74 + 32 * len(drawn) if is_double else 44 + 26 * len(drawn)
     chart = style.figure(height=height, x_title=title, showlegend=is_double, margin_t=34 if is_double else 4)
     for (name, sizes), colour in zip(drawn.items(), (style.PRIMARY, style.tint(style.NEUTRAL, 0.5)), strict=False):
-        texts = [*map(style.percent, sizes)]
+        rounded = shown_within(model, every[name]) if name == "Importance" else rounded_parts(every[name])
+        texts = [*map(style.percent, rounded[drawn.index])]
         if stability and name == "Importance":
             ranges = map(interval_text, stability.shares(group).loc[drawn.index].to_numpy())
             texts = [f"{text} (refits: {ends})" for text, ends in zip(texts, ranges, strict=True)]

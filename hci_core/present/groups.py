@@ -17,6 +17,7 @@ from hci_core.model import indices
 from hci_core.present import style
 from hci_core.present.alternative import is_neutral
 from hci_core.present.curves import wrapped
+from hci_core.present.wholes import rounded_parts, shown_within
 from hci_core.tables.text import listed
 
 MOST_DRAWN = 8  # Children in a matrix, beyond which its numbers cannot be read.
@@ -89,7 +90,8 @@ def group_sentences(model: HCIModel, group: str, stability: Stability | None = N
     if stability:
         refits = pd.DataFrame([indices.shares(refit) for refit in stability.aggregators(group)], columns=children)
     where = hierarchy.label(group) + ("" if model.kind == Task.STATED else ", over their whole ranges")
-    return [f"Within {where}: {leaders(model, shares(model, group), refits)}.", *said]
+    within = shares(model, group)
+    return [f"Within {where}: {leaders(model, within, shown_within(model, within), refits)}.", *said]
 
 
 def interaction_sentences(model: HCIModel, group: str, stability: Stability | None = None) -> list[str]:
@@ -113,13 +115,13 @@ def interaction_sentences(model: HCIModel, group: str, stability: Stability | No
     return ["Its parts do not interact: it is a plain weighted average."]
 
 
-def leaders(model: HCIModel, weights: pd.Series, refits: pd.DataFrame | None = None) -> str:
-    """'Safety matters most (31%), then Seats (22%)', with ties told as ties.
+def leaders(model: HCIModel, weights: pd.Series, rounded: pd.Series, refits: pd.DataFrame | None = None) -> str:
+    """'Safety matters most (31%), then Seats (22%)', with ties told as ties, and the `rounded` figures.
 
     A learned importance only "could" matter, and it ties with any that is close, or that passes it in some `refits`.
     """
     ranked, is_stated = weights.sort_values(ascending=False, kind="stable"), model.kind == Task.STATED
-    labels, shown = [model.hierarchy_.label(name) for name in ranked.index], [*map(style.percent, ranked)]
+    labels, shown = [*map(model.hierarchy_.label, ranked.index)], [*map(style.percent, rounded[ranked.index])]
     level = shown.count(shown[0]) if is_stated else count_level(ranked)
     tied = level if is_stated else count_level(ranked, refits)
     verb = "could matter" if not is_stated else "matter" if tied > 1 else "matters"
@@ -183,12 +185,13 @@ def matrix_figure(
     The children's shares of the group's `effects` may take the place of the importances.
     """
     names = list(model.hierarchy_.children(group))
-    size, within, indices = len(names), shares(model, group)[names], model.interactions(group).loc[names, names]
+    size, indices = len(names), model.interactions(group).loc[names, names]
+    within = shown_within(model, shares(model, group))
     cells = np.array([[_cell(model, group, a, b, within, indices, stability) for b in names] for a in names], object)
     if effects is not None:
-        within = effects[names]
+        within = rounded_parts(effects[names])
         for place, name in enumerate(names):
-            figure = style.percent(round(within[name], 9))
+            figure = style.percent(within[name])
             hover = style.escape(f"{model.hierarchy_.label(name)}: {figure} of the group's effect")
             cells[place, place] = within[name], f"<b>{style.escape(figure)}</b>", "", hover
     shades, texts, intervals, hovers = (cells[:, :, part] for part in range(4))

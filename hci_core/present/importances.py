@@ -22,6 +22,7 @@ from hci_core.present.curves import curve_sentence, range_text, turn_text
 from hci_core.present.empties import empty_sentence
 from hci_core.present.groups import interval_text, leaders
 from hci_core.present.tree import Card
+from hci_core.present.wholes import rounded_tree, shown_importances
 from hci_core.tables.text import listed
 
 _SAMPLE = 5000  # Rows, which give a mean to well within the tenth of a point shown.
@@ -44,6 +45,14 @@ def effect_shares(model: HCIModel, effects: pd.Series) -> pd.Series:
     total, leaves = effects[list(model.scales_)].sum(), model.hierarchy_.leaves
     sums = pd.Series({node: effects[list(leaves(node))].sum() for node in model.hierarchy_.nodes})
     return sums / total if total > _NO_EFFECT else 0 * sums
+
+
+def _shown_effects(model: HCIModel, effects: pd.Series) -> pd.Series:
+    return rounded_tree(model.hierarchy_, effect_shares(model, effects))
+
+
+def _leaders(model: HCIModel, names: list[str]) -> str:
+    return leaders(model, model.importances()[names], shown_importances(model))
 
 
 def effects_within(model: HCIModel, group: str, effects: pd.Series) -> pd.Series:
@@ -72,8 +81,9 @@ def in_order(model: HCIModel, effects: pd.Series) -> list[str]:
     return sizes[list(model.scales_)].round(9).sort_values(ascending=False, kind="stable").index.tolist()
 
 
-def _is_unused(model: HCIModel, criterion: str, effects: pd.Series) -> bool:
-    return model.kind != Task.STATED and criterion in unused(model, effects)
+def arbitrary_curves(model: HCIModel, effects: pd.Series) -> list[str]:
+    """The criteria that a learned model makes next to no use of, so that any curve would fit them."""
+    return [] if model.kind == Task.STATED else [n for n in unused(model, effects) if len(model.utility(n)) > 1]
 
 
 def headline(model: HCIModel, table: pd.DataFrame, effects: pd.Series, stability: Stability | None = None) -> str:
@@ -82,14 +92,15 @@ def headline(model: HCIModel, table: pd.DataFrame, effects: pd.Series, stability
     if len(names) == 1:
         return f"The score rests on {model.hierarchy_.label(names[0])} alone."
     if model.kind == Task.STATED:
-        return f"As stated, {leaders(model, model.importances()[names])}."
+        return f"As stated, {_leaders(model, names)}."
     if not leads_by_effect(model, effects):
         return "The alternatives in this table are all typical, so no criterion moves their scores."
     shares = effect_shares(model, effects)[names]
     level = tied = count_level(shares)
     if stability:
         tied = count_level(shares, refitted_effects(stability, table, effects[names[:_MOST_RIVALS]]))
-    labels, figures = [*map(model.hierarchy_.label, names)], [*map(style.percent, shares)]
+    labels = [*map(model.hierarchy_.label, names)]
+    figures = [*map(style.percent, _shown_effects(model, effects)[names])]
     rest = [f"{label} ({figure})" for label, figure in zip(labels, figures, strict=True)][tied:3]
     then = f", then {listed(rest)}" if rest else ""
     if tied == 1:
@@ -105,7 +116,7 @@ def importance_sentence(model: HCIModel, effects: pd.Series) -> str:
     """What comes after a learned model's headline: importance, and how that differs from effect."""
     if len(model.scales_) == 1 or not leads_by_effect(model, effects):
         return ""
-    contrast = f"By that measure, {leaders(model, model.importances()[list(model.scales_)])}."
+    contrast = f"By that measure, {_leaders(model, list(model.scales_))}."
     lead = "Importance, by contrast, is how much a criterion could matter across its whole range."
     return f"{lead} {overrated_sentence(model, effects) or contrast}"
 
@@ -117,9 +128,10 @@ def overrated_sentence(model: HCIModel, effects: pd.Series) -> str:
     if overrated.empty or not has_effect(model, effects):
         return ""
     name = overrated.idxmax()
+    weight, share = shown_importances(model)[name], _shown_effects(model, effects)[name]
     return (
-        f"The importance of {model.hierarchy_.label(name)} is {style.percent(weights[name])}, yet it has only "
-        f"{style.percent(shares[name])} of the effect in this table."
+        f"The importance of {model.hierarchy_.label(name)} is {style.percent(weight)}, yet it has only "
+        f"{style.percent(share)} of the effect in this table."
     )
 
 
@@ -147,18 +159,15 @@ def importance_cards(
 ) -> dict[str, Card]:
     """For `tree_html`, in one measure. An importance comes with its range."""
     if opens_on_effect(model, effects, stability) if by_effect is None else by_effect:
-        return {node: Card(_percent(share), bar=share) for node, share in effect_shares(model, effects).items()}
-    found = {}
+        shown = _shown_effects(model, effects)
+        return {node: Card(style.percent(shown[node]), bar=bar) for node, bar in effect_shares(model, effects).items()}
+    found, shown = {}, shown_importances(model)
     for node, weight in model.importances().items():
         notes = [range_text(model, node)] if node in model.scales_ else []
         if stability and node != model.hierarchy_.root:
             notes.insert(0, f"refits {interval_text(stability.importances.loc[node])}")
-        found[node] = Card(_percent(weight), " · ".join(notes), bar=weight)
+        found[node] = Card(style.percent(shown[node]), " · ".join(notes), bar=weight)
     return found
-
-
-def _percent(share: float) -> str:
-    return style.percent(round(share, 9))
 
 
 def tree_caption(
@@ -186,8 +195,8 @@ def criterion_sentences(
     with_size: bool = True,
 ) -> list[str]:
     """Its curve, then its effect and importance, in the headline's order."""
-    weight, label = model.importances()[criterion], model.hierarchy_.label(criterion)
-    if _is_unused(model, criterion, effects) and len(model.utility(criterion)) > 1:
+    weight, label = shown_importances(model)[criterion], model.hierarchy_.label(criterion)
+    if criterion in arbitrary_curves(model, effects):
         return [f"{label} has next to no importance, so its curve is arbitrary."]
     refits = f" (refits: {interval_text(stability.importances.loc[criterion])})" if stability else ""
     moves = f"moves a score by {style.points(effects[criterion], decimals=1)} points on average"
@@ -216,7 +225,7 @@ def importance_figure(model: HCIModel, effects: pd.Series, stability: Stability 
     titles = ["Importance: how much it can matter", "Average effect here, in points"][::way]
     chart = make_subplots(cols=2, shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.04)
     style.styled(chart, height=50 + len(names) * (30 if len(names) <= 15 else 22)).update_annotations(font_size=14)
-    ends, texts, whiskers = weights, [*map(_percent, weights)], None
+    ends, texts, whiskers = weights, [*map(style.percent, shown_importances(model)[names])], None
     if stability:
         low, high = (stability.importances.loc[names, end] for end in ("low", "high"))
         ends = high.clip(lower=weights)

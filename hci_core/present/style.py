@@ -143,16 +143,28 @@ def number(amount: float, *, digits: int = 3, signed: bool = False) -> str:
     return _sign(amount, signed) + text
 
 
+def large_number(amount: float, *, signed: bool = False) -> str:
+    """As `number`, but "607 million" for 607,063,947."""
+    short = float(f"{amount:.3g}")
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if size <= abs(short) < 1000 * size:
+            return f"{number(short / size, signed=signed)} {word}"
+    return number(amount, signed=signed)
+
+
 def points(score: float, *, decimals: int = 0, signed: bool = False) -> str:
     """A score or contribution in [0, 1] as points out of 100."""
     rounded = round(100 * score, decimals)
     return "–" if math.isnan(rounded) else f"{_sign(rounded, signed)}{abs(rounded):.{decimals}f}"
 
 
+def is_near_an_end(share: float) -> bool:
+    return 0 < share < 0.0095 or 0.9905 < share < 1
+
+
 def percent(share: float) -> str:
     """A share as a whole percentage, with a decimal only where rounding would claim none or all."""
-    near_an_end = 0 < share < 0.0095 or 0.9905 < share < 1
-    if not near_an_end:
+    if not is_near_an_end(share):
         return "–" if math.isnan(share) else f"{points(round(share, 9))}%"  # Noise must not decide a half.
     if share < 0.0005:
         return "<0.1%"

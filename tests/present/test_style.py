@@ -53,3 +53,9 @@ def test_labels_that_fit_stay_whole():
 
 def test_noise_does_not_decide_a_half_percent():
     assert style.percent(0.245 - 1e-13) == style.percent(0.245 + 1e-13)
+
+
+def test_a_large_number_is_told_in_three_digits_and_a_word():
+    amounts = [607_063_947, 1_007_914_812, 999_600_000, -2_500_000, 15_625.2, 0.1234]
+    texts = ["607 million", "1.01 billion", "1 billion", "−2.5 million", "15,625", "0.123"]
+    assert [*map(style.large_number, amounts)] == texts
