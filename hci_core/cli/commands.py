@@ -13,7 +13,6 @@ from hci_core.cli.streams import check_output, print_bytes, print_json, print_te
 from hci_core.errors import DataError
 from hci_core.estimators.checkup import check_without_evidence
 from hci_core.explain.breakdown import breakdown
-from hci_core.explain.doubted import doubted
 from hci_core.explain.ranking import Ranking
 from hci_core.explain.results import results
 from hci_core.explain.robustness import robustness_table
@@ -21,13 +20,12 @@ from hci_core.export.results import model_json
 from hci_core.export.spreadsheet import csv_bytes
 from hci_core.hierarchy import Task
 from hci_core.present import importances, quality
-from hci_core.present.cautions import cautions
+from hci_core.present.cautions import cautions, reasons_caution
 from hci_core.present.comparison import comparison_json, comparison_text
 from hci_core.present.cutoffs import cutoff_sentence
 from hci_core.present.letter import letter_html
 from hci_core.present.rankings import cell_notes
 from hci_core.present.report import report_html
-from hci_core.tables.text import listed
 
 
 def fit(arguments: Namespace) -> None:
@@ -54,8 +52,8 @@ def fit(arguments: Namespace) -> None:
 def score(arguments: Namespace) -> None:
     ranking = ranking_from(arguments, for_programs=True)
     _tell_of_cells(ranking)
-    if arguments.reasons and (labels := [*map(ranking.model.hierarchy_.label, doubted(ranking.model))]):
-        tell(f"Warning: The check-up doubts what was learned of {listed(labels)}. Settle that before giving reasons.")
+    if arguments.reasons and (caution := reasons_caution(ranking.model)):
+        tell(f"Warning: {caution}")
     print_bytes(csv_bytes(results(ranking, arguments.reasons), for_excel=False))
 
 

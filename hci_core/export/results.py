@@ -8,17 +8,16 @@ import pandas as pd
 from hci_core.analysis.stability import Stability
 from hci_core.errors import InputError
 from hci_core.estimators.base import HCIModel, aggregate, reference_utilities
-from hci_core.explain.doubted import doubted
 from hci_core.explain.ranking import Ranking
 from hci_core.explain.results import results
 from hci_core.export.spreadsheet import csv_bytes, workbook_bytes
 from hci_core.model.links import LogLink
 from hci_core.present import groups, importances, quality
 from hci_core.present.alternative import reference_name
+from hci_core.present.cautions import reasons_caution
 from hci_core.present.column_key import column_key
 from hci_core.present.curves import range_text
 from hci_core.present.empties import empty_sentence, empty_utility
-from hci_core.tables.text import listed
 
 REASONS = 3  # In a download. More would seldom be filled.
 # In a workbook. More take larger tables, and longer to write than anybody waits for a download.
@@ -115,10 +114,7 @@ def _utilities(model: HCIModel) -> pd.DataFrame:
 def _doubts(model: HCIModel) -> list[str]:
     """What the check-up found that may mislead, and which reasons that touches."""
     lines = model.checkup_.lines(serious=True) if model.checkup_ else []
-    if labels := [*map(model.hierarchy_.label, doubted(model))]:
-        names = listed(labels, most=len(labels))
-        lines.insert(0, f"The check-up doubts what was learned of {names}. Settle that before giving it as a reason.")
-    return lines
+    return [*filter(None, [reasons_caution(model)]), *lines]
 
 
 def _about(model: HCIModel, against: str, estimated: list[str], stability: Stability | None) -> pd.DataFrame:

@@ -1,10 +1,10 @@
-"""What limits the explanation of one alternative's score."""
+"""What limits the explanation of one alternative's score, and the reasons given for any."""
 
 import numpy as np
 
-from hci_core.estimators.base import unseen_as
+from hci_core.estimators.base import HCIModel, unseen_as
 from hci_core.explain.breakdown import Breakdown
-from hci_core.explain.doubted import doubted_parts
+from hci_core.explain.doubted import doubted, doubted_parts
 from hci_core.explain.ranking import BEYOND, Alternative, typed
 from hci_core.present.alternative import named_values, score_text, values_apart
 from hci_core.tables.text import listed
@@ -19,6 +19,14 @@ def cautions(explained: Breakdown) -> list[str]:
     if explained.estimated:
         lines.append("Contributions marked ≈ are estimates, as the tree is very large. Their sums are exact.")
     return list(dict.fromkeys(lines))
+
+
+def reasons_caution(model: HCIModel, *, most: int | None = None) -> str:
+    """For whoever hands over a table of reasons. Empty if no criterion is doubted. By default it names them all."""
+    if not (labels := [*map(model.hierarchy_.label, doubted(model))]):
+        return ""
+    names = listed(labels, most=most or len(labels))
+    return f"The check-up doubts what was learned of {names}. Settle that before giving reasons."
 
 
 def _cell_cautions(alternative: Alternative) -> list[str]:

@@ -7,6 +7,9 @@ import pandas as pd
 from hci_core.estimators.base import HCIModel
 from hci_core.hierarchy import Task
 from hci_core.present.alternative import target_name
+from hci_core.present.cautions import reasons_caution
+from hci_core.present.chances import cutoff_of, has_two_classes
+from hci_core.tables.text import cell_text
 
 _PLAIN = {
     "id": ("Alternative", "Its name."),
@@ -43,12 +46,16 @@ def _described(model: HCIModel, column: str) -> tuple[str, str]:
         return model.hierarchy_.label(name), "What it adds to the score, or takes from it, against the reference."
     if kind == "chance":
         return f"Chance of {name}", "From 0 to 1."
-    return column.capitalize(), "A criterion that lowers the score, against a typical alternative. The first, most."
+    holds = "A criterion that lowers the score, against a typical alternative. The first, most."
+    return column.capitalize(), f"{holds} {reasons_caution(model)}".strip()
 
 
 def _prediction(model: HCIModel) -> tuple[str, str]:
     target, levels = model.hierarchy_.target, model.outcome_.levels
     label = f"Predicted {target_name(model)}"
+    if has_two_classes(model):
+        worse, better = map(cell_text, levels)
+        return label, f"“{better}” where chance:{better} is at least {cutoff_of(model)}, and else “{worse}”."
     if model.kind == Task.CLASSIFICATION:
         return label, "The class."
     if model.kind != Task.REGRESSION:

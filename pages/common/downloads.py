@@ -15,6 +15,9 @@ from hci_core.export import results
 from hci_core.export.spreadsheet import CSV_TYPE, WORKBOOK_TYPE
 from hci_core.present import report
 from hci_core.present.alternative import reference_name
+from hci_core.present.cautions import reasons_caution
+from hci_core.present.chances import has_two_classes
+from hci_core.present.cutoffs import cutoff_sentence
 from hci_core.present.letter import letter_html
 from hci_core.projects import comparing
 from hci_core.projects.records import source_of
@@ -22,7 +25,7 @@ from hci_core.projects.runs import OpenRun
 from pages.common import address, elsewhere
 from pages.common.checkup import checkup_of
 from pages.common.shown import ranking_of
-from pages.common.text import caption
+from pages.common.text import caption, literal
 
 WIDTH = 480  # Pixels, of a column of the menu.
 _MOST_OFFERED = 2000  # A longer list makes every click slow.
@@ -40,6 +43,10 @@ _TYPES = {
 def show(shown: OpenRun, spread: float = SPREAD) -> None:
     """The results, and beside them or else below, the model to score with elsewhere."""
     ranking, stem = ranking_of(shown), _stem(shown.project.name) or "model"
+    if caution := reasons_caution(shown.model, most=4):
+        st.markdown(f":orange[:material/warning:] {literal(caution)} The CSV itself does not say so.")
+    if has_two_classes(shown.model):
+        caption(cutoff_sentence(shown.model))
     with st.container(horizontal=True):
         with st.container(width=WIDTH):
             _results(shown, ranking, spread, stem)
@@ -54,7 +61,7 @@ def _results(shown: OpenRun, ranking: Ranking, spread: float, stem: str) -> None
         "Alternatives to explain in the report",
         list(dict.fromkeys([*first, *ranking.order[:_MOST_OFFERED].tolist()])),
         first,
-        format_func=ranking.names.array.__getitem__,
+        format_func=ranking.titles.array.__getitem__,
         max_selections=report.MOST_CHOSEN,
         select_all=False,
         help=cut if len(ranking) > _MOST_OFFERED else None,
@@ -101,7 +108,7 @@ def _results(shown: OpenRun, ranking: Ranking, spread: float, stem: str) -> None
             "csv",
             lambda: results.results_csv(ranking, against=against),
             f"{stem}-scores.csv",
-            help="Every alternative's scores and contributions.",
+            help="Every alternative's scores, reasons and contributions.",
             icon="csv",
         )
         _button(

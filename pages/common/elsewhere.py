@@ -10,6 +10,7 @@ from hci_core.export.workbook.book import LiveWorkbook
 from pages.common.text import caption
 
 _TABLE = "alternatives"
+_LONG_WAIT = 3  # Seconds. For less, the button's own spinner says enough.
 
 
 def show(ranking: Ranking, stem: str) -> None:
@@ -36,7 +37,8 @@ def _workbook(ranking: Ranking, stem: str) -> None:
         on_click="ignore",
         icon=":material/function:",
     )
-    caption("The model as ordinary formulas: change a cell or copy a row, and scores and ranks follow.")
+    wait = f" Making it takes about {workbook.seconds:.0f} seconds." * (workbook.seconds >= _LONG_WAIT)
+    caption(f"The model as ordinary formulas: change a cell or copy a row, and scores and ranks follow.{wait}")
 
 
 def _query(ranking: Ranking, stem: str) -> None:

@@ -1,5 +1,7 @@
 """The downloads that score by themselves."""
 
+import re
+
 from hci_core import stated_model
 from hci_core.export.workbook import book
 from hci_core.projects import runs, store
@@ -18,7 +20,9 @@ def test_what_cannot_be_exported_says_why_in_place_of_its_button(monkeypatch):
         return {button.proto.label for button in app.test.get("download_button")} & {"Live workbook", "SQL"}
 
     assert offered() == {"Live workbook"}
-    assert "List the values that are accepted" in app.text
+    assert "List the values that are accepted" in app.text and "Making it takes" not in app.text
+    monkeypatch.setattr(book, "_FORMULAS_A_SECOND", 1)
+    assert offered() and re.search(r"Making it takes about \d\d seconds", app.text)
     monkeypatch.setattr(book, "MAX_ROWS", 2)
     assert not offered()
     assert "at most 2 rows" in app.text

@@ -21,6 +21,7 @@ from hci_core.export.workbook.styles import Styles
 # Higher limits take larger tables, and give a file that is slow to write, to open and to recalculate. Each rank
 # compares its row with all the others.
 MAX_ROWS, MAX_FORMULAS = 10_000, 500_000
+_FORMULAS_A_SECOND = 18_000  # Written. It only tells the user what to expect.
 
 
 def check_name(path: str | PathLike[str]) -> None:
@@ -44,6 +45,7 @@ class LiveWorkbook:
         self.layout = layout_of(ranking, self.formulas)
         count = sum(grid.formulas * grid.values.rows for grid in self.layout.grids)
         _refuse_beyond(rows * MAX_FORMULAS // count, rows)
+        self.seconds = count / _FORMULAS_A_SECOND  # Roughly, for `content`.
         self.layout.grids[0].values.of(self.formulas.score)  # A formula that would fail does so here.
 
     def content(self) -> bytes:
