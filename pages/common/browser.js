@@ -1,5 +1,5 @@
-// Runs on every page. It drops the second half of a double click, keeps Back to one step for each action, and delivers
-// what was typed in the YAML editor.
+// Runs on every page. It drops the second half of a double click, keeps Back to one step for each action, delivers
+// what was typed in the YAML editor, and redraws a tab whose project another tab has changed.
 const DOUBLE_CLICK = 400; // ms. Longer would drop clicks that are meant; shorter would let slow double clicks through.
 const SAME_SPOT = 12; // px that a hand or finger may stray between the two.
 const PAUSE = 600; // ms without typing before the text is sent.
@@ -84,13 +84,40 @@ class Outbox {
   }
 }
 
-export default function ({ data, setStateValue }) {
+// Each tab tells the browser's others which revision it has drawn. One that is behind is redrawn as soon as it is in
+// view, or its figures and downloads would pass for current.
+class OtherTabs {
+  constructor() {
+    this.channel = new BroadcastChannel("choquet-lens revisions");
+    this.channel.onmessage = ({ data: { project, revision } }) => {
+      if (project === this.project) this.latest = Math.max(this.latest, revision);
+      this.catchUp();
+    };
+    document.addEventListener("visibilitychange", () => this.catchUp());
+  }
+
+  connect({ project, revision }, redraw) {
+    const latest = project === this.project ? Math.max(this.latest, revision) : revision;
+    Object.assign(this, { project, drawn: revision, latest, redraw });
+    if (project) this.channel.postMessage({ project, revision });
+  }
+
+  catchUp() {
+    if (document.hidden || !(this.latest > this.drawn)) return;
+    this.drawn = this.latest;
+    this.redraw(this.latest);
+  }
+}
+
+export default function ({ data, setStateValue, setTriggerValue }) {
   if (!window.lensOutbox) {
     const outbox = (window.lensOutbox = new Outbox());
+    window.lensOtherTabs = new OtherTabs();
     dropDoubleClicks();
     oneEntryAnAction();
     for (const leaving of ["pointerdown", "click", "pagehide"]) window.addEventListener(leaving, () => outbox.send(), true);
   }
   window.lensOutbox.connect(data, (typed) => setStateValue("typed", typed));
+  window.lensOtherTabs.connect(data, (revision) => setTriggerValue("outdated", revision));
   window.dispatchEvent(new Event("lens-outbox"));
 }

@@ -19,12 +19,13 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 def run_script(tab: BrowserTab, unsaved: Unsaved | None) -> None:
     data = {
         "project": tab.project and tab.project.id,
+        "revision": tab.project and tab.project.state.revision,
         "tab": tab.id,
         "settled": tab.settled_text,
         "retry": bool(unsaved and not isinstance(unsaved.error, ConflictError)),
     }
     mount = st.components.v2.component("hci_browser", js=_SCRIPT)
-    mount(key=KEY, data=data, on_typed_change=lambda: None)
+    mount(key=KEY, data=data, on_typed_change=lambda: None, on_outdated_change=lambda: None)
 
 
 def show_unsaved(tab: BrowserTab, project: Project, unsaved: Unsaved) -> None:

@@ -1,10 +1,14 @@
 """A hurried user: typing and leaving at once, double clicks, and two tabs."""
 
+import io
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 
+from tests.analysis.loans import loans
 from tests.pages.tables import bids, suppliers
+from tests.pages.test_cutoff import trained
 
 
 def editor(app):
@@ -51,6 +55,7 @@ def test_text_typed_just_before_leaving_is_kept_and_trained(app):
 def test_text_that_cannot_be_saved_is_kept_and_never_overwrites_another_tab_unasked(new_visitor):
     project, older, newer = suppliers((0, 1, "better")), new_visitor(), new_visitor()
     older.page.emulate_media(color_scheme="dark")
+    older.page.add_init_script("BroadcastChannel = class { postMessage() {} }")  # As if in another browser.
     start = project.draft
     for app in (older, newer):
         app.visit("hierarchy", ws=project.id)
@@ -93,3 +98,16 @@ def test_a_double_click_acts_once_while_steppers_and_quick_edits_all_count(app):
     app.widget("guide_3_to").get_by_test_id("stNumberInputStepUp").click(click_count=3, delay=30)
     app.idle()
     assert app.project.hierarchy.criteria["Staff"].range == (10, 102)
+
+
+def test_a_second_tab_follows_the_cutoff_so_its_download_is_not_stale(new_visitor):
+    project, first, second = trained(loans()), new_visitor(), new_visitor()
+    second.visit("ranking", ws=project.id, tab="download")
+    first.visit("model", ws=project.id, tab="cutoff")
+    first.fill("cost_accepting", "9")
+    second.page.bring_to_front()
+    second.sees("is at least 90%")
+    second.idle()
+    scores = pd.read_csv(io.BytesIO(second.download("download_csv")))
+    assert scores["prediction"].eq("good").equals(scores["chance:good"] >= 0.9)
+    assert "“good” where chance:good is at least 0.9," in second.download("download_key").decode()
