@@ -61,10 +61,10 @@ def choose_settings(latest: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in (start | {name: latest.get(name) for name in NUMBERS}).items():
         st.session_state.setdefault(key, value)
     kept: dict[str, Any] = {"persist_state": "session"}
-    optimizer = st.selectbox(
-        "Method", OPTIMIZERS, format_func=OPTIMIZERS.__getitem__, key="optimizer", width=240, **kept
-    )
     with st.popover("Advanced", icon=":material/tune:", key="advanced"):
+        optimizer = st.radio(
+            "Method", OPTIMIZERS, format_func=OPTIMIZERS.__getitem__, key="optimizer", horizontal=True, **kept
+        )
         curved = st.toggle("Learn the shape of each utility curve", key="curved", help="Off: straight.", **kept)
         settings: dict[str, Any] = {"optimizer": optimizer, "utilities": "learned" if curved else "linear"}
         help = "The others are exactly 0, which is easier to read. Off: every pair may interact, as in the paper."

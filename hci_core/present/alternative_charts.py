@@ -16,7 +16,7 @@ from hci_core.present import style
 from hci_core.present.alternative import amount, part_text, reference_name, score_text, target_name
 from hci_core.tables.text import cell_text
 
-MOST_BARS = 9  # Beyond this, the smallest contributions share one bar.
+MOST_BARS = 9  # Beyond this, the smallest contributions, and all that are 0, share one bar.
 _CLOSE = 0.15  # Steps within this share of the totals would be slivers on an axis from zero.
 _LEAST_BAND = 6  # Characters of a class's name. Fewer could not tell long names apart; more run into the next.
 _LONGEST_IN_LEGEND = 20  # Characters. Longer names would wrap the strip's legend onto its axis.
@@ -50,7 +50,8 @@ def waterfall(explained: Breakdown, group: str, units: Units = POINTS) -> go.Fig
     rest: list[str] = []
     if len(children) > MOST_BARS:
         children.sort(key=lambda child: -abs(parts[child]))
-        children, rest = children[: MOST_BARS - 1], children[MOST_BARS - 1 :]
+        drawn = min(MOST_BARS - 1, sum(bool(parts[child]) for child in children))
+        children, rest = children[:drawn], children[drawn:]
     steps = [(hierarchy.label(child), parts[child], child) for child in children]
     steps += [(f"{len(rest)} others", units.total([parts[child] for child in rest]), group)] if rest else []
     steps += [("Never below 0", ledger.floor, group)] if is_root and ledger.floor else []

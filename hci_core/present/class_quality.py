@@ -50,6 +50,8 @@ def findings(quality: Mapping[str, Any], cutoff: float, *, two_classes: bool) ->
         f"has an AUC of {_area(quality['auc'])} (90% interval {_span(quality)}) and a log loss of {loss}, "
         f"where guessing gets 0.5 and {trivial_loss}"
     )
+    if cutoff != EVEN:  # The rate was measured at a half, so it says nothing of the decisions now made.
+        return f"{chances}."
     if quality["trivial_error"] >= _RARE and not _rate_is_trivial(quality):
         return f"{rate}. {guess}. The model {chances}."
     cure = ", so choose a cut-off to put its chances to use" if two_classes and needs_cutoff(quality, cutoff) else ""

@@ -58,18 +58,22 @@ def show_suggestion(project: Project) -> None:
             _start(project, "Suggest a hierarchy", primary=True)
         return
     changes = set(project.changes_since(attachment))
-    adopted = same_groups(found.suggested, project.hierarchy)
+    adopted, is_new = same_groups(found.suggested, project.hierarchy), not same_groups(found.suggested, found.current)
     wins = found.comparison.winner == "suggested"
     stale = changes - ({"tree"} if adopted else set()) and out_of_date(project, attachment, "This suggestion")
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             text.sentence(suggestion_verdict(found.suggested, found.current, found.comparison), lead=True)
-        if not stale and adopted:
+        if not stale and adopted and is_new:
             st.badge("This is your hierarchy now", icon=":material/check:", color="green")
-        elif not stale and st.button("Use this hierarchy", "use_suggestion", type="primary" if wins else "secondary"):
+        is_offered = not stale and not adopted
+        if is_offered and st.button("Use this hierarchy", "use_suggestion", type="primary" if wins else "secondary"):
             _adopt(project, found)
         if not stopped:
             _start(project, "Search again", primary=bool(stale))
+    if not is_new:  # There are no two trees to set against each other.
+        text.caption("There is nothing to adopt. Groups may still help, by making the score easier to explain.")
+        return
     for note in found.comparison.notes:
         text.notice(note, "warning")
     _trees(found)

@@ -109,7 +109,7 @@ def _side_by_side(first: OpenRun, second: OpenRun) -> None:
         left, right = st.columns(2, gap="large")
         with left:
             text.heading("Rank against rank")
-            chart(figures.ranks_figure(sides, found, first.ranking.names, height=290), key="ranks")
+            chart(figures.ranks_figure(sides, found, first.ranking.titles, height=290), key="ranks")
         with right:
             text.heading("Who moves most", help="Click a rank to see the alternative explained under that model.")
             for row in found.movers:
@@ -138,7 +138,7 @@ def _importances_and_curves(sides: list[figures.Side]) -> None:
 def _mover(runs: tuple[OpenRun, OpenRun], rows: tuple[int, int], ranks: list[int]) -> None:
     """`rows` are one alternative's positions in the two runs' tables."""
     label, *cells = st.columns([3, 3, 3], vertical_alignment="center", gap="xsmall")
-    label.text(abridge([runs[0].ranking.names.iloc[rows[0]]], 30)[0])
+    label.text(abridge([runs[0].ranking.titles.iloc[rows[0]]], 30)[0])
     names = abridge([opened.run.name for opened in runs], 12)
     for side, (cell, opened, row, rank) in enumerate(zip(cells, runs, rows, ranks, strict=True)):
         if cell.button(

@@ -62,7 +62,10 @@ def rival(focus: Focus, tools: DeltaGenerator) -> None:
         st.markdown("against", width="content")
         focus.offer_rivals()
     explained = breakdown(focus.alternative, other)
-    sentence(words.headline(explained), lead=True)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="rival_lead"):
+        with st.container():
+            sentence(words.headline(explained), lead=True)
+        letter_button(focus.ranking, focus.position, other.position)
     left, right = drill.sides()
     with right, st.container(gap="xsmall", key="in_sight"):
         detail = st.container(gap="xsmall")
@@ -71,7 +74,6 @@ def rival(focus: Focus, tools: DeltaGenerator) -> None:
             if stability := offer_stability(focus.opened, "How often would it win?"):
                 wins = stability.beats(rows[focus.position], rows[other.position])
                 caption(words.wins_sentence(explained, wins, stability.refits))
-            letter_button(focus.ranking, focus.position, other.position)
         with detail:
             drill.detail(focus, explained, units)
     with left:

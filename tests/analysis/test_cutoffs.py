@@ -49,7 +49,7 @@ def test_a_useful_model_of_a_rare_class_is_not_called_guessing_and_its_figures_n
     model, frame = model_from_dict(training.model.to_dict()), training.held_out
     assert model.quality_["error"] > 0.95 * model.quality_["trivial_error"] and not quality.quality_warnings(model)
     assert f"has an AUC of {model.quality_['auc']:.2f}" in quality.quality_sentence(model)
-    assert "at a cut-off of 50%, not the 90% now in force" in quality.quality_sentence(model)
+    assert "picks the right class" not in quality.quality_sentence(model)  # That was measured at a half.
     refused = str(((frame["actual"] == "good") & (frame["chance:good"] < 0.9)).sum())
     assert refused in quality.held_out_figure(model, frame).data[1].text
     assert "of 90%" in quality.held_out_caption(model, frame)

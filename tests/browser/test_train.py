@@ -19,8 +19,9 @@ def curves_grow_in_place(app):
 
 def test_a_run_outlasts_a_page_switch_a_reload_and_a_double_stop_and_is_missed_when_the_server_is_killed(app):
     app.visit("train", ws=examples()["computers"].create().id)
-    app.choose("optimizer", "The paper's (Adam, slower)")
     app.click("advanced")
+    app.widget("optimizer").get_by_text("Adam").click()
+    app.idle()
     app.fill("n_starts", "50")
     app.screenshot("train-advanced")
     app.click("advanced")
@@ -32,7 +33,9 @@ def test_a_run_outlasts_a_page_switch_a_reload_and_a_double_stop_and_is_missed_w
     curves_are_live(app)
     app.page.reload()
     curves_are_live(app)
-    expect(app.widget("optimizer").get_by_role("combobox")).to_have_value("The paper's (Adam, slower)")
+    app.widget("advanced").locator("button").filter(visible=True).first.click()
+    expect(app.widget("optimizer").get_by_role("radio", name="Adam")).to_be_checked()
+    app.page.keyboard.press("Escape")
     app.screenshot("train-live")
     app.double_click("stop_train")
     app.sees("Training was stopped")

@@ -75,3 +75,14 @@ def test_runs_on_different_tables_are_compared_on_the_alternatives_that_both_hav
     assert ranks == {"Ash": (1, 1), "Cedar": (2, 3), "Beech": (3, 2)}
     app.click("explain_1_2")
     assert app.page == "explain" and project.shown.id == 1 and "Cedar scores 30" in app.text
+
+
+def test_a_mover_whose_name_is_a_number_has_its_columns_name():
+    table = b"Order,a,b\n679,1,3\n680,2,2\n681,3,1\n"
+    tree = "tree: {All: [a, b]}\nid: Order\ncriteria: {a: {shape: increasing}, b: {shape: increasing}}\n"
+    project = store.create("t.csv", table, hierarchy_text=tree)
+    for weights in ("{a: 3, b: 1}", "{a: 1, b: 3}"):
+        project.set_hierarchy(f"{tree}groups: {{All: {{weights: {weights}}}}}")
+        runs.keep(project, stated_model(project.hierarchy, project.table), project.inputs, {})
+    app = Visitor("compare", project, tab="sides")
+    assert "Order 679" in app.text and "Order 681" in app.chart("ranks")["data"][-1]["text"]

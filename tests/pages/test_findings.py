@@ -1,11 +1,16 @@
 """Weakly supported shapes on the Model page."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.elements.lib import policies
 
 from hci_core.analysis.training import train
+from hci_core.export import results
 from hci_core.projects import runs, store
+from pages.model_page import curves
 from tests.pages.visitor import Visitor, plain
 
 WEAK = 'barely support the direction learned for "late"'
@@ -60,3 +65,28 @@ def test_the_tree_has_one_measure_at_a_time_and_the_curves_a_tab(app):
     assert "is an importance" in app.text and "could matter" in app.text and "is a share of" not in app.text
     app.tab("view", "Every curve")
     assert "For b, lower is better" in app.text and WEAK not in app.text
+
+
+def test_whoever_takes_the_csv_is_told_of_doubted_reasons_until_they_are_settled(app):
+    def key():
+        return results.key_csv(runs.OpenRun(app.project, app.project.shown).ranking).decode()
+
+    doubt = re.compile("doubts what was learned of [^.]*late")
+    assert doubt.search(Visitor("ranking", app.project, tab="download").text) and doubt.search(key())
+    press(app, "Higher is better")
+    assert not doubt.search(app.text) and not doubt.search(key())
+
+
+def test_curves_are_paged_with_no_warning_in_the_log_and_arbitrary_ones_are_only_named(monkeypatch):
+    table = pd.DataFrame(np.random.default_rng(0).random((200, 5)), columns=[*"abcd", "idle"])
+    table["y"] = table[[*"abcd"]] @ [4, 3, 2, 1]
+    text = "tree: {Top: [a, b, c, d, idle]}\ntarget: {column: y}"
+    project = store.create("t.csv", table.to_csv(index=False).encode(), hierarchy_text=text)
+    runs.keep(project, project.study().fit(utilities="linear", n_starts=1), project.inputs, {})
+    monkeypatch.setattr(curves, "_CURVES_A_PAGE", 3)
+    monkeypatch.setattr(policies, "_shown_default_value_warning", False)
+    app = Visitor("model", project, tab="curves", curves="2")
+    assert app.widget("curves_1").options == ["1–3", "4"] and len(app.test.get("plotly_chart")) == 1
+    assert "For d, higher" in app.text and "Not drawn, for having next to no importance: idle." in app.text
+    app.set("curves_1", 1)
+    assert "For a, higher" in app.text and not policies._shown_default_value_warning

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from hci_core.analysis.search import Search
 from hci_core.projects import comparing, jobs, runs
 from tests.pages.tables import OFFERS_TREE, offers
 from tests.pages.visitor import PATIENCE, Visitor
@@ -73,6 +74,15 @@ def test_a_stopped_search_is_no_finding_and_can_be_run_again(work):
     assert "after 2 groupings" in app.text
     app.click("drop_suggest")
     assert "stopped" not in app.text and app.widgets("suggest")
+
+
+def test_a_search_that_finds_the_same_tree_does_not_set_it_against_itself(work, monkeypatch):
+    monkeypatch.setattr(Search, "run", lambda search: search.original)
+    app = Visitor("compare", offers(FLAT), tab="suggestion")
+    app.click("suggest")
+    app.finish_jobs()
+    assert "The data support no groups." in app.text and "There is nothing to adopt." in app.text
+    assert "Judged on" not in app.text and "your hierarchy now" not in app.text and not app.widgets("use_suggestion")
 
 
 def test_a_stopped_comparison_has_no_verdict_can_go_on_and_replaces_no_finished_one(work):
