@@ -16,6 +16,7 @@ from hci_core.present import alternative as words
 from hci_core.present import style
 from hci_core.present.chances import chances_sentence
 from hci_core.present.documents import SCORE, Row, TextTable, render
+from hci_core.present.wholes import shown_importances
 from hci_core.tables.text import listed
 
 _EMPTY_AS = {
@@ -95,7 +96,7 @@ def _by_node(one: Alternative, columns: Sequence[tuple[str, Callable[[str], str]
 
 
 def _scores(earned: Breakdown) -> TextTable:
-    one, weights = earned.alternative, earned.model.importances()
+    one, weights = earned.alternative, shown_importances(earned.model)
     columns: list[tuple[str, Callable[[str], str]]] = [
         ("Value", lambda node: _value(one, node)),
         (SCORE, lambda node: words.score_text(one.scores[node])),

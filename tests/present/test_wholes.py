@@ -1,10 +1,13 @@
 """Shares that are shown as parts of a whole add up to it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from hci_core.present import importances, style
+from hci_core.present.letter import letter_html
 from hci_core.present.wholes import rounded_parts, rounded_tree
 from tests.analysis.mixed import example
 from tests.oracles import random_hierarchy
@@ -43,3 +46,9 @@ def test_the_headline_has_the_figures_of_the_cards():
     cards = importances.importance_cards(model, effects, by_effect=True)
     assert sum(int(cards[name].figure[:-1]) for name in names) == 100
     assert f"({cards[names[0]].figure} of all" in importances.headline(model, ranking.table, effects)
+
+
+def test_the_letter_has_the_importances_of_the_cards():
+    ranking = example("cars")
+    cards = importances.importance_cards(ranking.model, pd.Series(1.0, ranking.criteria), by_effect=False)
+    assert re.findall(r">(\d+%)<", letter_html(ranking, 0)) == [card.figure for card in cards.values()][1:]
