@@ -51,4 +51,5 @@ def test_the_headline_has_the_figures_of_the_cards():
 def test_the_letter_has_the_importances_of_the_cards():
     ranking = example("cars")
     cards = importances.importance_cards(ranking.model, pd.Series(1.0, ranking.criteria), by_effect=False)
-    assert re.findall(r">(\d+%)<", letter_html(ranking, 0)) == [card.figure for card in cards.values()][1:]
+    whole, *parts = (card.figure for card in cards.values())
+    assert re.findall(r">(\d+%)<", letter_html(ranking, 0)) == [*parts, whole]
