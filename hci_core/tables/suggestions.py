@@ -11,6 +11,7 @@ from hci_core.tables.orders import familiar_order
 Row = dict[str, str]  # Cells by column.
 _MOST_LEVELS = 30  # For which an order is looked up. More only costs time on columns of names.
 _DISTINCT_SHARE = 0.9  # Of rows that differ in a column of names. Less forgives more namesakes, but admits levels.
+_LEAST_COUNTED = 200  # Rows, for a column that counts them to be their names. Fewer would take in years and ages.
 
 
 def suggest(table: pd.DataFrame, weights_row: Row, directions_row: Row, units_row: Row) -> Suggestions:
@@ -45,7 +46,13 @@ def _id_column(table: pd.DataFrame, sizes: dict[str, int]) -> str | None:
     numbered = [
         name
         for name in table.columns
-        if name not in sizes and names_alternatives(name) and table[name].dtype == np.int64 and table[name].is_unique
+        if table[name].dtype == np.int64
+        and table[name].is_unique
+        and (names_alternatives(name) or (name == table.columns[0] and _counts_rows(table[name])))
     ]
     candidates = [name for name in named if name in apart] + apart + [n for n in named if sizes[n] > 12] + numbered
     return next(iter(candidates), None)
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    return len(column) >= _LEAST_COUNTED and bool((np.diff(column) == 1).all())

@@ -137,3 +137,9 @@ def test_a_guessed_transposition_can_be_refused():
     text = "name,a,b,c\nprice,1,2,6\ncolour,red,blue,red\n"
     assert reading_of(text).table["price"].tolist() == [1, 2, 6]
     assert list(reading_of(text, transpose=False).table.columns) == ["name", "a", "b", "c"]
+
+
+@pytest.mark.parametrize(("rows", "step", "column"), [(200, 1, "Application"), (70, 1, None), (200, 2, None)])
+def test_a_first_column_that_only_counts_many_rows_names_them(rows, step, column):
+    text = "Application,Income\n" + "".join(f"{1950 + step * row},{row % 7}\n" for row in range(rows))
+    assert reading_of(text).suggestions.id == column
