@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from hci_core.estimators.codes import without_codes
 from hci_core.estimators.columns import level_counts
 from hci_core.estimators.conditions import Condition, with_synonyms
-from hci_core.estimators.scales import criterion_kind, dates_of
+from hci_core.estimators.scales import criterion_kind
 from hci_core.hierarchy import Criterion, Requirement
 from hci_core.projects.data import MOST_LEVELS
 from hci_core.projects.project import Project
-from hci_core.tables import as_numbers, column_of, familiar_order, find_column
+from hci_core.tables import column_of, familiar_order, find_column
 from hci_core.tables.text import cell_text, text_key
 
 _MOST_OFFERED = 200  # Values of a column. A longer list delays the page.
@@ -55,15 +54,12 @@ def is_among(value: str, condition: Condition, values: list[str]) -> bool:
     return bool(accepted_among(replace(condition, accepted=with_synonyms([value])), values))
 
 
+def kind_of(project: Project, column: str) -> str:
+    """One of "number", "date" and "text"."""
+    return criterion_kind(_criterion(project, column), _cells(project, column))
+
+
 def first_guess(project: Project, column: str) -> Requirement:
-    """A yes where there is one. Otherwise it excludes only empty cells, until the user tightens it."""
-    criterion, cells = _criterion(project, column), _cells(project, column)
-    kind = criterion_kind(criterion, cells)
-    if kind == "text":
-        values = values_of(project, column)
-        return Requirement(column, tuple([value for value in values if text_key(value) == "yes"] or values))
-    numbers = pd.Series(as_numbers(cells)).dropna()
-    is_ceiling = criterion.shape == "decreasing"
-    end = numbers.max() if is_ceiling else numbers.min()
-    limit = cell_text(dates_of(np.floor([end]))[0] if kind == "date" else end)
-    return Requirement(column, at_most=limit) if is_ceiling else Requirement(column, at_least=limit)
+    """For a column of text: a yes where there is one, and otherwise every value, until the user tightens it."""
+    values = values_of(project, column)
+    return Requirement(column, tuple([value for value in values if text_key(value) == "yes"] or values))

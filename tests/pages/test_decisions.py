@@ -5,6 +5,7 @@ from datetime import date
 from hci_core import stated_model
 from hci_core.hierarchy import Requirement
 from hci_core.projects import runs, store
+from tests.pages.tables import bids
 from tests.pages.visitor import Visitor
 
 TABLE = b"""Name,Judge,Fit,Sent,ISO
@@ -34,13 +35,31 @@ def test_a_panel_is_offered_and_requirements_reach_the_shown_run():
     app.set("accepted", [])
     assert "needs a value" in app.text + app.toasts
     app.set("require_column", "Sent")
+    assert len(project.hierarchy.require) == 1 and "Enter a limit" in app.text
     app.set("at_most", date(2024, 3, 9))
     assert project.hierarchy.require == (
         Requirement("ISO", ("yes",)),
-        Requirement("Sent", at_least="2024-03-01", at_most="2024-03-09"),
+        Requirement("Sent", at_most="2024-03-09"),
     )
     app.go_to("explain")  # It is still about B.
     assert "B is excluded: ISO is no, but must be yes." in app.text and "out of date" not in app.text
     app.go_to("ranking")
     app.tab("ranking_question", "Do the evaluators agree?")
     assert "A comes first on the mean marks, and for 1 of the 2 evaluators. Ann would choose C." in app.text
+
+
+def test_a_requirement_has_only_the_limits_that_were_typed():
+    app = Visitor("hierarchy", project := bids(), tab="requirements")
+    app.set("require_column", "Staff")
+    app.click("remove_requirement")
+    assert not app.widgets("at_most")
+    app.set("require_column", "Price")
+    app.set("at_most", 13.0)
+    assert project.hierarchy.require == (Requirement("Price", at_most="13"),) and "It excludes Cobalt." in app.text
+    app.click("remove_requirement")
+    assert not app.widgets("at_most")
+
+    app.set("require_column", "Price")
+    app.widget("at_least").set_value(10.0)  # Both arrive in one run.
+    app.set("at_most", 13.0)
+    assert project.hierarchy.require == (Requirement("Price", at_least="10", at_most="13"),)
