@@ -14,6 +14,7 @@ from pages.common.controls import bound
 from pages.common.navigation import next_step
 from pages.common.reading import show_reading, show_warnings
 from pages.common.session import current_project
+from pages.common.stated import ranking_button
 from pages.data_page import evidence
 from pages.data_page.columns import show_columns
 from pages.data_page.entering import enter
@@ -52,6 +53,15 @@ def how_it_was_read(project: Project) -> None:
     show_reading(project.data.reading, project.state.table.options, reread, key="reading")
 
 
+def offer_next_step(project: Project) -> None:
+    """A stated model that only lacks the latest rows, such as a late bid, needs no further choice."""
+    run = project.shown
+    if run and run.stated and project.changes_since(run) == ["data"] and not project.draft_error:
+        ranking_button(project, "Update the ranking", key="next_ranking")
+    else:
+        next_step("hierarchy", "Arrange the criteria")
+
+
 def show_project(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         top = st.container()
@@ -60,7 +70,7 @@ def show_project(project: Project) -> None:
         if st.button("New project", key="new_project", icon=":material/add:", help="This one stays saved."):
             enter(None)
             st.rerun()
-        next_step("hierarchy", "Arrange the criteria")
+        offer_next_step(project)
     with top, st.spinner("Reading the file…"):
         (rows, columns), alternatives = project.table.shape, project.data.count(project.hierarchy)
     size = count(alternatives, "alternative") + (f" in {rows:,} rows" if alternatives < rows else "")

@@ -3,8 +3,10 @@
 import streamlit as st
 
 from hci_core.present.stated import stated_cards
-from pages.common import navigation
+from pages.common import address
+from pages.common.navigation import ONWARDS, next_step
 from pages.common.session import need_project
+from pages.common.stated import ranking_button, undirected
 from pages.common.suggestion import offer_suggestion
 from pages.common.text import caption, title
 from pages.common.tree import show_tree
@@ -27,7 +29,14 @@ with tools, st.container(horizontal=True, horizontal_alignment="right"):
     file_menu(edits)
     offer_suggestion(edits.project)
     if not error and tab != GUIDE_TAB:
-        navigation.next_step("train", "Build the model" if edits.project.inputs.source == "stated" else "Train")
+        if edits.project.inputs.source != "stated":
+            next_step("train", "Train")
+        elif undirected(edits.project):
+            st.button(
+                "On to the Guide", key="next_guide", on_click=address.put, args=(address.TAB, GUIDE_TAB), **ONWARDS
+            )
+        else:
+            ranking_button(edits.project, "See the ranking", key="next_ranking")
 
 with drawing:
     with st.container():

@@ -16,6 +16,7 @@ from pages.common.charts import chart
 from pages.common.controls import pressed
 from pages.common.navigation import go_to, link
 from pages.common.session import need_project
+from pages.common.stated import undirected
 from pages.hierarchy_page.edits import CONTROLS_TAB, GUIDE_TAB
 from pages.preferences_page.pair import show_pair, verdict_buttons
 from pages.preferences_page.review import say_what_is_set_aside, show_answers, show_conflicts
@@ -31,8 +32,7 @@ def open_questionnaire(key: tuple[str | None, ...], _project: Project) -> Questi
 
 def ask_for_directions(project: Project) -> None:
     """Ends the page while directions are missing, unless the user has chosen to go on without them."""
-    tree = project.hierarchy
-    missing = [tree.label(name) for name, said in tree.criteria.items() if said.shape == "auto" and not said.points]
+    tree, missing = project.hierarchy, undirected(project)
     if not missing or project.answers or st.session_state.get("without_directions"):
         return
     text.sentence(f"First, say which way is better for {listed(missing)}.", lead=True)

@@ -1,7 +1,7 @@
 """The pages, and the ways from one to another. A page is named by its file: "data", "train" and so on."""
 
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -18,6 +18,7 @@ PAGES = {
     "explain": "lightbulb",
     "compare": "compare_arrows",
 }
+ONWARDS: dict[str, Any] = {"type": "primary", "icon": ":material/arrow_forward:", "icon_position": "right"}
 
 
 def page(name: str) -> st.Page:
@@ -40,9 +41,7 @@ def link(name: str, label: str, **parameters: str) -> None:
 
 def next_step(name: str, label: str, **parameters: str) -> None:
     """The page's one obvious next step, drawn as a primary button."""
-    if st.button(
-        literal(label), key=f"next_{name}", type="primary", icon=":material/arrow_forward:", icon_position="right"
-    ):
+    if st.button(literal(label), key=f"next_{name}", **ONWARDS):
         go_to(name, **parameters)
 
 

@@ -57,7 +57,7 @@ def show_goal(project: Project) -> None:
         if column:
             _ask_of_places(project)
             _class_order(project, column)
-        elif project.inputs.source == "stated":
+        elif project.inputs.source == "stated" and not any(group.weights for group in tree.groups.values()):
             text.caption(
                 "No such column? Then state weights on the Hierarchy page, choose between pairs on the Preferences "
                 "page, or rate a few or bring pairs below."

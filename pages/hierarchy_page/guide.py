@@ -7,9 +7,9 @@ import streamlit as st
 from hci_core.errors import InputError
 from hci_core.hierarchy import editing
 from hci_core.present import style
-from hci_core.projects import runs
 from hci_core.tables.text import listed
-from pages.common import navigation
+from pages.common import address, navigation
+from pages.common.stated import ranking_button
 from pages.common.text import caption, heading, literal
 from pages.hierarchy_page import empties, the_rest
 from pages.hierarchy_page.direction import MONOTONE, DirectionControls
@@ -18,13 +18,14 @@ from pages.hierarchy_page.opinions import weight_inputs
 
 _EVIDENCE = {"pairs": "answers about pairs", "ratings": "ratings"}
 _COLUMNS = [4, 13, 1]  # A row's name, its fields, and the button that drops it.
+_STEP, _WEIGHTS = "step", "weights"  # In the address.
 
 
 def guide(edits: Edits) -> None:
     names = edits.hierarchy.criteria
     criteria = [DirectionControls(edits, name, f"guide_{position}") for position, name in enumerate(names)]
     with st.container(key="guide"):
-        if edits.memory.get("weighing") and all(map(_is_done, criteria)):
+        if address.get(_STEP) == _WEIGHTS and all(map(_is_done, criteria)):
             _weights(edits, {controls.name: controls.span_text for controls in criteria})
         else:
             _directions(edits, criteria)
@@ -48,7 +49,7 @@ def _directions(edits: Edits, criteria: list[DirectionControls]) -> None:
         for controls in criteria
         if not _is_done(controls)
     ]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.button(
             "On to the weights",
             key="guide_weights",
@@ -158,7 +159,8 @@ def _write_down(edits: Edits, criteria: list[DirectionControls]) -> None:
     for controls in criteria:
         if controls.name in settings and not (controls.criterion.range or controls.criterion.points):
             settings[controls.name]["range"] = controls.extent
-    edits.memory["weighing"] = edits.apply(editing.set_criteria, {name: new for name, new in settings.items() if new})
+    if edits.apply(editing.set_criteria, {name: new for name, new in settings.items() if new}):
+        address.put(_STEP, _WEIGHTS)
 
 
 def _weights(edits: Edits, spans: dict[str, str]) -> None:
@@ -176,10 +178,6 @@ def _weights(edits: Edits, spans: dict[str, str]) -> None:
             f"This ranking follows your weights alone. Your {evidence} are kept, as is any model learned from them."
         )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Back", key="guide_back", on_click=edits.memory.update, kwargs={"weighing": False})
-        if st.button("See the ranking", key="guide_ranking", type="primary"):
-            if evidence:
-                project.learn_from("stated")
-            runs.start_training(project)
-            navigation.go_to("ranking")
+        st.button("Back", key="guide_back", on_click=address.put, args=(_STEP,))
+        ranking_button(project, "See the ranking", key="guide_ranking")
         navigation.link("preferences", "Or choose between pairs")

@@ -8,7 +8,7 @@ import pytest
 
 from hci_core import Hierarchy, HierarchyError, stated_model
 from hci_core.analysis.questions import Interview
-from hci_core.projects import runs, store
+from hci_core.projects import runs, store, table_changes
 from tests.pages.tables import SUPPLIERS_TABLE, SUPPLIERS_TREE, suppliers
 from tests.pages.visitor import Visitor
 
@@ -118,3 +118,26 @@ def test_a_stated_ranking_is_brought_up_to_date_in_one_click():
     app.click("update_model")
     app.finish_jobs()
     assert "Dune comes first" in app.text and "out of date" not in app.text
+
+
+def test_the_next_step_leads_through_the_guide_to_a_ranking_and_from_a_late_bid_to_the_new_one():
+    project = store.create("suppliers.csv", SUPPLIERS_TABLE.encode())
+    app = Visitor("hierarchy", project, tab="requirements")
+    app.click("next_guide")
+    for position, direction in enumerate(("decreasing", "decreasing", "increasing")):
+        app.set(f"guide_{position}_direction", direction)
+    app.click("guide_weights")
+    assert "Step 2 of 2" in app.reloaded().text
+    for _ in range(2):
+        app.go_to("hierarchy")
+        app.tab("hierarchy_tab", "Requirements")
+        app.click("next_ranking")
+        app.finish_jobs()
+    assert app.page == "ranking" and len(project.runs) == 1
+
+    late = (SUPPLIERS_TABLE + "Yew,88,4,97\n").encode()
+    table_changes.replace_table(project, table_changes.propose_replacement(project, "late.csv", late, None))
+    app.go_to("data")
+    app.click("next_ranking")
+    app.finish_jobs()
+    assert "Yew comes first with 100" in app.text and "out of date" not in app.text
