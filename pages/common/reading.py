@@ -107,30 +107,32 @@ def show_reading(
     def turn(sheet: str) -> None:
         change(replace(given, sheet=sheet), f"Read the sheet “{sheet}”")
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if reading is None:
-            st.text_input(
-                "Sheet, if it is a workbook", width=220, **bound(f"{key}_sheet_name", given.sheet or "", turn)
-            )
-        elif len(reading.sheets) > 1:
-            st.selectbox("Sheet", reading.sheets, width=220, **bound(f"{key}_sheet", reading.options.sheet, turn))
-        if reading and len(reading.table.columns):
-            _column_type(reading, given, change, key)
-        with st.popover("Other guesses", icon=":material/tune:", key=f"{key}_guesses"):
+    if reading is None:
+        st.text_input("Sheet, if it is a workbook", width=220, **bound(f"{key}_sheet_name", given.sheet or "", turn))
+    elif len(reading.sheets) > 1:
+        st.selectbox("Sheet", reading.sheets, width=220, **bound(f"{key}_sheet", reading.options.sheet, turn))
+    tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    if reading and not reading.source.empty:
+        show_sheet(reading, given, change, tools, key=key)
+        tools.space("stretch")
+    with tools:
+        with st.popover("Column types and more", icon=":material/tune:", key=f"{key}_guesses"):
+            if reading and len(reading.table.columns):
+                with st.container(horizontal=True, width=460):
+                    _column_type(reading, given, change, key)
             _guesses(reading, given, change, key)
         if (guessed := overview.without_rows(given)) != given:
             reset = guarded(partial(change, guessed, "Guess the rows' roles again"))
             st.button("Guess the rows again", key=f"{key}_reset", icon=":material/restart_alt:", on_click=reset)
     if reading is None or reading.source.empty:
         return
-    show_sheet(reading, given, change, key=key)
     if said := sorted([*notes, *reading.notes], key=lambda note: not note.warning):
         text.bullets([f"⚠ {note}" if note.warning else note.text for note in said])
 
 
 def _column_type(reading: Reading, given: ReadOptions, change: Callable[..., None], key: str) -> None:
     formats = reading.table.attrs["formats"]
-    column = st.selectbox("Read the column", list(formats), key=f"{key}_column", width=260)
+    column = st.selectbox("Read the column", list(formats), key=f"{key}_column")
 
     def retype(kind: str) -> None:
         change(replace(given, types=given.types | {column: kind}), f"Read “{column}” as {KINDS[kind].lower()}")

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from xlsxwriter.utility import xl_col_to_name
 
 from hci_core.errors import DataError, InputError
@@ -28,8 +29,18 @@ _DOUBTED = f"background-color: {style.tint(style.HIGHLIGHT, 0.22)}"
 _CHOSEN = f"background-color: {style.tint(style.PRIMARY, 0.4)}; font-weight: 600"
 
 
-def show_sheet(reading: Reading, given: ReadOptions, apply: Callable[[ReadOptions, str], object], *, key: str) -> None:
-    """`apply` gets the options that give the chosen rows their new role, and words for that change."""
+def show_sheet(
+    reading: Reading,
+    given: ReadOptions,
+    apply: Callable[[ReadOptions, str], object],
+    tools: DeltaGenerator,
+    *,
+    key: str,
+) -> None:
+    """`apply` gets the options that give the chosen rows their new role, and words for that change.
+
+    The controls for it go in `tools`.
+    """
     place = "column" if reading.options.transpose else "row"
     box = f"{key}_rows"
     if st.session_state.get(f"{key}_of") != (sheet := (reading.options.sheet, place)):
@@ -39,7 +50,6 @@ def show_sheet(reading: Reading, given: ReadOptions, apply: Callable[[ReadOption
         chosen = _chosen(reading, st.session_state.get(box, ""))
     except InputError:  # It is explained when a role is given.
         chosen = []
-    tools = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     take_clicks = _draw(reading, chosen, place, key)
 
     def give(role: Role) -> None:
@@ -51,7 +61,7 @@ def show_sheet(reading: Reading, given: ReadOptions, apply: Callable[[ReadOption
 
     with tools:
         hint = f"Click {place}s below, or type 38-41"
-        st.text_input(f"{place.title()}s to mark", key=box, placeholder=hint, label_visibility="collapsed", width=250)
+        st.text_input(f"{place.title()}s to mark", key=box, placeholder=hint, label_visibility="collapsed", width=220)
         st.markdown("mark as", width="content")
         for role in _LOOKS:
             st.button(role.capitalize(), key=f"{key}_{role.name.lower()}", on_click=guarded(partial(give, role)))
