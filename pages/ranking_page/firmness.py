@@ -55,7 +55,7 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
         with tools, st.container(width=380, horizontal_alignment="right"):
             offer_stability(opened, "Try other data too")
     lead = st.container()
-    left, right = st.columns([7, 5], gap="large")
+    left, right = st.columns([6, 5], gap="large")
     with right:
         if source == _WEIGHTS:
             _spread()

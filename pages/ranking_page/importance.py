@@ -36,7 +36,7 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
         sensitivity = opened.cached(("sensitivity", node), lambda: Sensitivity(ranking, node))
         leads = opened.cached(("leads", node), sensitivity.leads)
     sentence(rankings.leaders_sentence(sensitivity, leads), lead=True)
-    left, right = st.columns([7, 5], gap="large")
+    left, right = st.columns(2, gap="large")
     with right:
         now = round(100 * sensitivity.share)
         key = f"share_{opened.id}_{nodes.index(node)}"

@@ -32,7 +32,7 @@ def show(opened: OpenRun) -> None:
             caption(note)
     with right:
         _own_ranks(opened, own)
-        _disputes(opened, own)
+    _disputes(opened, own)
 
 
 def _own_ranks(opened: OpenRun, own: OwnRankings) -> None:

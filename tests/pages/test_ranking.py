@@ -1,5 +1,6 @@
 """What the Ranking page says, where that needs no browser."""
 
+import json
 import re
 
 from hci_core import robustness, stated_model
@@ -42,3 +43,15 @@ def test_every_question_has_an_answer_when_nobody_passes():
         app.tab("ranking_question", question)
         assert sum("lens-lead" in element.proto.body for element in app.test.main.get("html")) == 1
         assert not re.search("leads|comes first", app.text) and not app.test.error
+
+
+def test_long_headings_of_parts_fit_a_projector_differ_and_are_whole_on_hover():
+    names = [f"Share of households with {what}" for what in ("water", "power", "heating", "a car", "a phone")]
+    table = ",".join(names) + "\n1,2,3,4,5\n2,1,1,1,1\n"
+    tree = f"tree: {{Index: {names}}}\ncriteria: { {name: {'shape': 'increasing'} for name in names} }"
+    app = opened(store.create("index.csv", table.encode(), hierarchy_text=tree))
+    columns = json.loads(app.test.dataframe[0].proto.columns)
+    parts = [columns[f"from {name}"] for name in names]
+    assert [part["label"].split()[-1].lstrip("…") for part in parts] == ["water", "power", "heating", "car", "phone"]
+    assert [part["help"] for part in parts] == [f"from {name}" for name in names]
+    assert {part["width"] for part in parts} == {168} and max(len(part["label"]) for part in parts) <= 25
