@@ -12,6 +12,8 @@ from hci_core.hierarchy import consistency, reading, slips, syntax, writing
 from hci_core.hierarchy.parts import Criterion, Group, HierarchyFields, unused_name
 from hci_core.hierarchy.walking import walk
 
+UNNAMED_ROOT = "Overall"
+
 
 @dataclass(frozen=True, repr=False)
 class Hierarchy(HierarchyFields):
@@ -154,7 +156,7 @@ class Hierarchy(HierarchyFields):
         ('Overall', 'price', 'comfort')
         """
         columns = [str(name) for name in names]
-        root = unused_name("Overall", columns)
+        root = unused_name(UNNAMED_ROOT, columns)
         return cls(root, {}, {}).regrouped({root: columns})
 
     def to_yaml(self) -> str:

@@ -109,7 +109,9 @@ def firmness_chart(ranking: Ranking, firmness: Firmness) -> go.Figure:
     rows = np.array(sorted(list(dict.fromkeys(wanted))[:MOST_DRAWN], key=ranking.ranks.__getitem__))
     low, high, first, places = firmness.low[rows], firmness.high[rows], firmness.first[rows], np.arange(len(rows))
     last = int(max(high.max(), ranking.ranks[rows].max()))
-    chart = style.figure(height=80 + 34 * max(len(rows), 4), showlegend=False, barmode="overlay", margin_t=8)
+    chart = style.figure(
+        height=80 + 34 * max(len(rows), 4), showlegend=False, barmode="overlay", margin_t=8, margin_r=32
+    )
     ranges = [f"{a:,} to {b:,}" if a < b else f"{a:,}" for a, b in zip(low, high, strict=True)]
     bars = {"y": places, "orientation": "h", "width": 0.55}
     chart.add_bar(
@@ -138,7 +140,7 @@ def firmness_chart(ranking: Ranking, firmness: Firmness) -> go.Figure:
     ticks = np.unique(np.append(1, np.arange(0, last + 1, _tick(last))[1:]))
     chart.update_xaxes(domain=[0, 0.62], range=[0.5, last + 0.5], tickvals=ticks, title_text="Rank", showgrid=True)
     chance = {"domain": [0.7, 1], "range": [0, 125], "showticklabels": False, "showgrid": False, "zeroline": False}
-    title = {"text": "Chance of first place", "font_size": 14, "standoff": 12}
+    title = {"text": "Chance of<br>first place", "font_size": 14, "standoff": 12}
     return chart.update_layout(xaxis2=chance | {"title": title, "anchor": "y"}).update_xaxes(fixedrange=True)
 
 

@@ -12,6 +12,7 @@ from hci_core.explain.breakdown import NOTABLE, Breakdown, balance, breakdown
 from hci_core.explain.doubted import doubted_reasons
 from hci_core.explain.ranking import BEYOND, Alternative, Ranking
 from hci_core.hierarchy import Task
+from hci_core.hierarchy.tree import UNNAMED_ROOT
 from hci_core.present import alternative as words
 from hci_core.present import style
 from hci_core.present.chances import chances_sentence
@@ -37,10 +38,11 @@ def letter_html(ranking: Ranking, position: int, rival: int | None = None, *, ag
         raise InputError(f'"{name}" has no value in any criterion, so there is nothing to compare. Name no rival.')
     has_values, earned = ranking.has_values[position], breakdown(one, "worst")
     reasons, versus = breakdown(one, against), None if other is None else breakdown(one, other)
+    subject = model.hierarchy_.label(model.hierarchy_.root)
     return render(
         "letter.html",
         title=one.name,
-        subject=model.hierarchy_.label(model.hierarchy_.root),
+        subject="" if subject == UNNAMED_ROOT else subject,
         headline=words.headline(reasons),
         exclusion="" if has_values else words.exclusion(one),
         outcome=_outcome(one) if has_values else "",

@@ -110,3 +110,10 @@ def test_every_kind_of_model_gives_a_letter_whose_text_stays_text(kind):
     assert "<script" not in letter and "<b>" not in letter
     assert not re.search(r"\b(nan|None|inf|actually)\b", read(letter))
     assert ("Points missed" in letter) == (kind != "risk")
+
+
+def test_a_letter_is_headed_by_the_top_group_only_if_that_has_been_named():
+    assert "Bid: scores and reasons" in read(letter_html(RANKING, 0))
+    table = pd.DataFrame({"Price": [1, 2]})
+    tree = Hierarchy.from_yaml("tree: {Overall: [Price]}\ncriteria: {Price: {shape: decreasing}}")
+    assert "Scores and reasons ·" in read(letter_html(Ranking(stated_model(tree, table), table), 0))
