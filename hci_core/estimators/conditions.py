@@ -17,7 +17,7 @@ from hci_core.estimators.scales import Scale
 from hci_core.hierarchy import Hierarchy, Requirement
 from hci_core.hierarchy.values import plain_number
 from hci_core.tables import as_numbers, column_kind, column_of, familiar_order, find_column
-from hci_core.tables.text import cell_text, distinct, listed, quoted, text_key
+from hci_core.tables.text import amount_text, cell_text, distinct, listed, quoted, text_key, with_unit
 
 _SAME = ({"no": "0", "yes": "1"}, {"0": "no", "1": "yes"})
 _END_OF_DAY = 1 - 1e-6  # A date with no time, as an upper limit, includes its day up to the last tenth of a second.
@@ -170,10 +170,16 @@ def _number(text: str, condition: Condition, hint: str = "") -> float:
 
 
 def _demand(requirement: Requirement, unit: str | None) -> str:
-    *others, last = requirement.values or [""]
-    words = " or ".join([", ".join(others), last]) if others else last
-    words = words or " and ".join(f"{key.replace('_', ' ')} {limit}" for key, limit in requirement.limits.items())
-    return f"{words} {unit}" if unit else words
+    if not requirement.values:
+        return " and ".join(
+            f"{key.replace('_', ' ')} {_limit(limit, unit)}" for key, limit in requirement.limits.items()
+        )
+    *others, last = (with_unit(value, unit) for value in requirement.values)
+    return " or ".join([", ".join(others), last]) if others else last
+
+
+def _limit(written: str, unit: str | None) -> str:
+    return with_unit(written, unit) if math.isnan(number := plain_number(written)) else amount_text(number, unit)
 
 
 def with_synonyms(values: list[str]) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from hci_core.estimators.panel import Panel
 from hci_core.estimators.scales import Scale, dates_of
 from hci_core.hierarchy import Hierarchy
 from hci_core.tables.panel import NOBODY
-from hci_core.tables.text import as_text, cell_text, listed, quoted
+from hci_core.tables.text import amount_text, as_text, cell_text, listed, quoted, with_unit
 
 _DECIMALS = 2  # Of a number in a reason, unless it would then seem to pass.
 _MOST_HINTED = 200  # A column's values that are searched for one like a required value. More would delay the note.
@@ -96,12 +96,11 @@ def reasons(condition: Condition, cells: pd.Series, remark: str = "") -> np.ndar
     values: Sequence[str]
     if condition.accepted:
         codes, texts = pd.factorize(as_text(without_codes(cells, condition.codes)[failing]))
-        values = texts.tolist()
+        values = [with_unit(text, None if condition.kind == "date" else condition.unit) for text in texts]
     else:
         codes, numbers = pd.factorize(condition.numbers(cells)[failing])
         values = [*map(cell_text, dates_of(numbers))] if condition.kind == "date" else _shown(condition, numbers)
-    unit = f" {condition.unit}" if condition.unit and condition.kind != "date" else ""
-    sentences = [*(_reason(condition, f"{value}{unit}{remark}") for value in values), _reason(condition, "empty")]
+    sentences = [*(_reason(condition, value + remark) for value in values), _reason(condition, "empty")]
     found[failing] = np.array(sentences, dtype=object)[codes]
     return found
 
@@ -113,7 +112,7 @@ def _reason(condition: Condition, value: str) -> str:
 def _shown(condition: Condition, numbers: np.ndarray) -> list[str]:
     rounded = numbers.round(_DECIMALS)
     misleads = ((condition.low <= rounded) & (rounded <= condition.high)) | (np.abs(numbers) < 1)
-    return [f"{number:.12g}" for number in np.where(misleads, numbers, rounded)]
+    return [amount_text(number, condition.unit) for number in np.where(misleads, numbers, rounded)]
 
 
 def _absent_values(condition: Condition, cells: pd.Series) -> Iterator[str]:

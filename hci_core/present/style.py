@@ -14,6 +14,8 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from hci_core.tables.text import with_unit
+
 PRIMARY = "#2F7ED8"  # the model: its scores, importances, curves and predictions
 POSITIVE = "#12A08A"  # raises the score
 NEGATIVE = "#E0662B"  # lowers the score
@@ -191,11 +193,7 @@ def value(cell: Any, unit: str | None = None, *, digits: int = 4) -> str:
         return str(cell)
     amount = float(cell)
     text = number(amount, digits=digits)
-    if not unit:
-        return text.replace(",", "") if abs(amount) < 10_000 else text
-    if unit in ("$", "£", "€", "¥"):
-        return _sign(amount, False) + unit + text.removeprefix("−")
-    return text + unit if unit == "%" else f"{text} {unit}"
+    return with_unit(text if unit or abs(amount) >= 10_000 else text.replace(",", ""), unit)
 
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:

@@ -113,6 +113,19 @@ def unique_names(names: Sequence[str]) -> list[str]:
     return result
 
 
+def with_unit(figure: str, unit: str | None) -> str:
+    """A written number, where its unit puts it: "−£5", "5%", "5 kg"."""
+    if unit in ("$", "£", "€", "¥"):
+        size = figure.lstrip("−-")
+        return figure.removesuffix(size) + unit + size
+    return f"{figure}{'' if unit == '%' else ' '}{unit}" if unit else figure
+
+
+def amount_text(amount: float, unit: str | None) -> str:
+    """With all its digits. Four get no comma, which suits a year."""
+    return with_unit(f"{amount:,.12g}" if abs(amount) >= 10_000 else f"{amount:.12g}", unit)
+
+
 def quoted(value: Any) -> str:
     """A cell for use in a message, cut short if it is long."""
     text = cell_text(value)

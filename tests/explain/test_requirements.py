@@ -207,3 +207,17 @@ def test_a_late_bid_is_told_where_its_empty_cell_could_put_it():
     )
     said = new_file_sentence(Ranking(known.model, late), known)
     assert said.startswith("F scores") and said.endswith(f"anywhere from {ordinal(best)} to {ordinal(worst)}.")
+
+
+@pytest.mark.parametrize(
+    ("unit", "reason"),
+    [
+        ("£", "Price is £1,320,000, but must be at least -£20 and at most £1,250,000"),
+        ("'%'", "Price is 1,320,000%, but must be at least -20% and at most 1,250,000%"),
+    ],
+)
+def test_a_reason_writes_amounts_as_people_do(unit, reason):
+    bids = pd.DataFrame({"Price": [1320000, 900000]})
+    text = f"tree: {{Bid: [Price]}}\ncriteria: {{Price: {{shape: decreasing, unit: {unit}}}}}\n"
+    model = stated_model(Hierarchy.from_yaml(text + "require: {Price: {at_least: -20, at_most: 1250000}}"), bids)
+    assert model.ranking(bids)["excluded"][0] == reason
