@@ -165,9 +165,10 @@ def is_near_an_end(share: float) -> bool:
 
 
 def percent(share: float) -> str:
-    """A share as a whole percentage, with a decimal only where rounding would claim none or all."""
-    if not is_near_an_end(share):
-        return "–" if math.isnan(share) else f"{points(round(share, 9))}%"  # Noise must not decide a half.
+    """A share as a whole percentage, with a decimal for an exact half or where rounding would claim none or all."""
+    is_half = round(100 * share, 5) % 1 == 0.5
+    if not (is_half or is_near_an_end(share)):
+        return "–" if math.isnan(share) else f"{points(share)}%"
     if share < 0.0005:
         return "<0.1%"
     return ">99.9%" if share > 0.9995 else f"{points(share, decimals=1)}%"

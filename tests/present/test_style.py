@@ -52,7 +52,8 @@ def test_labels_that_fit_stay_whole():
 
 
 def test_noise_does_not_decide_a_half_percent():
-    assert style.percent(0.245 - 1e-13) == style.percent(0.245 + 1e-13)
+    assert style.percent(0.245 - 1e-13) == style.percent(0.245 + 1e-13) == "24.5%"
+    assert [*map(style.percent, (0.125, 0.025, 0.126, 1 / 6))] == ["12.5%", "2.5%", "13%", "17%"]
 
 
 def test_a_large_number_is_told_in_three_digits_and_a_word():
