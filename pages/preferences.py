@@ -122,7 +122,7 @@ def pick_a_pair(questionnaire: Questionnaire) -> None:
         st.multiselect(
             "Two alternatives, listed best first",
             rows,
-            format_func=project.names.__getitem__,
+            format_func=project.titles.__getitem__,
             select_all=False,
             width=360,
             key=key,
@@ -136,7 +136,7 @@ def show_ranking_so_far(questionnaire: Questionnaire, n_conflicts: int) -> None:
         text.notice("No alternative meets all the requirements, so none is ranked.", "warning")
         return
     steps = {n: fit.scores[ranked] for n, fit in questionnaire.steps(project.answers).items()}
-    names = project.names[ranked].reset_index(drop=True)
+    names = project.titles[ranked].reset_index(drop=True)
     text.heading("The ranking so far", help="Each name is followed by its score, from 0 to 100.")
     text.caption(settling.settling_sentence(steps))
     chart(settling.settling_figure(steps, names, height=300), key="settling")

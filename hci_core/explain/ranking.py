@@ -20,12 +20,12 @@ from hci_core.explain.bounds import extreme_scores
 from hci_core.explain.requirements import Screening, reasons
 from hci_core.model.node import as_tensor
 from hci_core.tables import alternative_names, column_of, find_column
+from hci_core.tables.preview import titles_of
 from hci_core.tables.text import cell_text
 
 UNKNOWN = ("empty", "unseen")  # The flags of a cell that the model fills in.
 BEYOND = ("below", "above")
 _CLEAR_GAP = 0.01  # One point: a nearer rival differs too little to be worth comparing.
-_LONGEST_NOUN = 20  # Characters of a column's name that may stand before a number. More would swamp a sentence.
 _TIED_AT = 12  # Decimals to which contributions are kept, so that arithmetic noise orders no reasons.
 _MOST_HINTED = 5000  # Names searched for one like a misspelt name. More would delay the message.
 
@@ -141,13 +141,7 @@ class Ranking:
     @cached_property
     def titles(self) -> pd.Series:
         """As `names`, for use in a sentence, where a bare number would not read as one: "Order 679" for "679"."""
-        column = str(self.names.name).replace("_", " ").strip()
-        noun = column[:1].upper() + column[1:] if column[:1].isalpha() and len(column) <= _LONGEST_NOUN else "ID"
-        is_bare = self.names.str.isdigit()
-        if not is_bare.any():
-            return self.names
-        titles = f"{noun} " + self.names
-        return self.names.mask(is_bare & ~titles.isin(self.names), titles)
+        return titles_of(self.names)
 
     @cached_property
     def counted_names(self) -> pd.Series:

@@ -29,7 +29,7 @@ def given(answers: Iterable[Answer]) -> tuple[Answer, ...]:
 
 
 def in_words(project: Project, answer: Answer) -> str:
-    first, second = project.names[list(pair_of(answer))]
+    first, second = project.titles[list(pair_of(answer))]
     if answer.verdict == "skipped":
         return f"{first} or {second}"
     return f"{first} and {second} are about equal" if answer.verdict == "equal" else f"{first} is better than {second}"

@@ -16,6 +16,7 @@ from hci_core.projects.identities import positions_in
 from hci_core.projects.inputs import Answer, Inputs, Opinions, parsed
 from hci_core.projects.revisions import ConflictError, Revisions
 from hci_core.projects.state import Attachment, Run
+from hci_core.tables.preview import titles_of
 
 if TYPE_CHECKING:
     from hci_core.analysis.study import Study
@@ -54,6 +55,11 @@ class Project(Revisions):
     def names(self) -> pd.Series:
         """What to call each alternative."""
         return self.data.names(self.hierarchy.id)
+
+    @property
+    def titles(self) -> pd.Series:
+        """As `names`, for use in a sentence."""
+        return titles_of(self.names)
 
     @property
     def row_names(self) -> pd.Series:

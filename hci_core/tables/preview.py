@@ -14,6 +14,7 @@ from hci_core.tables.text import as_text, cell_text, column_of, unique_names
 from hci_core.tables.values import as_numbers, column_kind
 
 _BARS = 12
+_LONGEST_NOUN = 20  # Characters of a column's name that may stand before a number. More would swamp a sentence.
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,17 @@ def _histogram(values: np.ndarray, low: float, high: float) -> list[int]:
         return np.bincount(((values - low) // (width if count > _BARS else 1)).astype(int)).tolist()
     bars = np.minimum(((values / 2 - low / 2) / (span or 1) * _BARS).astype(int), _BARS - 1)
     return np.bincount(bars).tolist()
+
+
+def titles_of(names: pd.Series) -> pd.Series:
+    """Names for use in a sentence, where a bare number would not read as one: "Order 679" for "679"."""
+    is_bare = names.str.isdigit()
+    if not is_bare.any():
+        return names
+    column = str(names.name).replace("_", " ").strip()
+    noun = column[:1].upper() + column[1:] if column[:1].isalpha() and len(column) <= _LONGEST_NOUN else "ID"
+    titles = f"{noun} " + names
+    return names.mask(is_bare & ~titles.isin(names), titles)
 
 
 def alternative_names(

@@ -70,7 +70,7 @@ def _show_pairs(project: Project) -> None:
         also = f" and {count(len(ties), 'tie')}" if ties else ""
         text.notice(f"{file.file.name} gives {count(len(pairs), 'pair')}{also}.", "success")
         if pairs:
-            text.caption("The first says that {} is better than {}.".format(*project.names[list(pairs[0])]))
+            text.caption("The first says that {} is better than {}.".format(*project.titles[list(pairs[0])]))
         for note in evidence.notes_on_pairs(project.folder, file, project.data):
             text.notice(note, "warning")
     with st.container(horizontal=True):

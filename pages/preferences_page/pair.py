@@ -32,7 +32,7 @@ def show_pair(questionnaire: Questionnaire, pair: Pair) -> None:
         label += "<small>(counts the same)</small>" if lead == 0 and left != right else ""
         cells = f'{_cell(left, lead)}<th scope="row">{label}</th>{_cell(right, -lead)}'
         rows.append((lead == 0, f'<tr class="{"level" if lead == 0 else ""}">{cells}</tr>'))
-    first, second = (html.escape(questionnaire.project.names[row]) for row in pair)
+    first, second = map(html.escape, questionnaire.project.titles[list(pair)])
     head = f'<tr><th scope="col">{first}</th><td>or</td><th scope="col">{second}</th></tr>'
     body = "".join(row for _, row in sorted(rows, key=lambda row: row[0]))
     st.html(
@@ -58,7 +58,7 @@ def _cell(value: str, lead: float) -> str:
 
 
 def verdict_buttons(questionnaire: Questionnaire, pair: Pair, answer: Callable[[str], None]) -> None:
-    first, second = map(literal, style.abridge(questionnaire.project.names[list(pair)].tolist(), _LONGEST_NAME))
+    first, second = map(literal, style.abridge(questionnaire.project.titles[list(pair)].tolist(), _LONGEST_NAME))
     buttons = {
         "better": (f"{first} is better", "primary"),
         "equal": ("About equal", "secondary"),

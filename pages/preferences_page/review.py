@@ -88,7 +88,7 @@ def _take_back(questionnaire: Questionnaire, answer: Answer, key: str) -> None:
 
 
 def _reason(questionnaire: Questionnaire, conflict: Conflict) -> str:
-    names, pair = questionnaire.project.names, list(conflict.pair)
+    names, pair = questionnaire.project.titles, list(conflict.pair)
     scores = questionnaire.fit_after(opinions.given(questionnaire.project.answers)).scores[pair]
     first, second = (style.points(score, decimals=1) for score in scores)
     reasons = {

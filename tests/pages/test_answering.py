@@ -140,3 +140,12 @@ def test_downloaded_answers_read_back(names):
         opinions.answer(project, *answer)
     content = csv_bytes(answers.as_pairs_table(project.answers, project.names))
     assert project.data.pairs_in(content, "answers.csv", project.hierarchy.id) == ([(0, 1), (1, 2), (3, 0)], [(2, 3)])
+
+
+def test_a_name_that_is_a_number_is_asked_about_with_its_columns_name():
+    table = b"Supplier,Cost,Days,Quality\n101,1,9,5\n102,9,1,5\n"
+    app = Visitor("preferences", store.create("numbers.csv", table, hierarchy_text=SUPPLIERS_TREE))
+    first, second = asked(app)
+    assert {first, second} == {"Supplier 101", "Supplier 102"} and app.label("verdict_better") == f"{first} is better"
+    app.click("verdict_better")
+    assert app.widget("past").value == f"1. {first} is better than {second}"
