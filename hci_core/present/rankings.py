@@ -211,10 +211,15 @@ def leaders_chart(sensitivity: Sensitivity, leads: list[Lead], share: float) -> 
             line={"color": colour, "dash": dash, "width": 3.5 if row == ranking.order[0] else 2.5},
             hovertemplate="%{y:.1f}",
         )
-    if turns := [lead.start for lead in leads[1:]]:
-        heights = [100 * sensitivity.scores(lead.start, np.array([lead.position]))[0] for lead in leads[1:]]
+    others = [lead for lead in leads if not lead.start <= sensitivity.share <= lead.end]
+    if turns := [lead.start if lead.start > sensitivity.share else lead.end for lead in others]:
+        heights = [
+            100 * sensitivity.scores(at, np.array([lead.position]))[0] for at, lead in zip(turns, others, strict=True)
+        ]
         ring = {"symbol": "circle-open", "size": 13, "color": style.NEUTRAL, "line_width": 2}
-        chart.add_scatter(x=100 * np.array(turns), y=heights, mode="markers", marker=ring, name="the lead changes")
+        chart.add_scatter(
+            x=[round(100 * at) for at in turns], y=heights, mode="markers", marker=ring, name="the lead changes"
+        )
         chart.data[-1].hoverinfo = "skip"
     chart.add_vline(100 * sensitivity.share, line={"color": style.NEUTRAL, "width": 1})
     chart.add_annotation(x=100 * sensitivity.share, y=1, yref="paper", yanchor="bottom", text="now", showarrow=False)

@@ -55,3 +55,13 @@ def test_long_headings_of_parts_fit_a_projector_differ_and_are_whole_on_hover():
     assert [part["label"].split()[-1].lstrip("…") for part in parts] == ["water", "power", "heating", "car", "phone"]
     assert [part["help"] for part in parts] == [f"from {name}" for name in names]
     assert {part["width"] for part in parts} == {168} and max(len(part["label"]) for part in parts) <= 25
+
+
+def test_the_chart_marks_a_change_of_leader_where_the_sentence_puts_it():
+    table = b"Name,Cost,Quality\nA,60,60\nB,0,90\nC,80,0\n"  # B passes A below a third, and C above three quarters.
+    tree = "tree: {Bid: [Cost, Quality]}\nid: Name\ncriteria:\n"
+    tree += "".join(f"  {name}: {{shape: increasing, range: [0, 100]}}\n" for name in ("Cost", "Quality"))
+    app = opened(store.create("bids.csv", table, hierarchy_text=tree))
+    app.tab("ranking_question", "What if this mattered more?")
+    assert "Raised to 76%, C takes over. Lowered to 33%, B takes over." in app.text
+    assert app.chart("leaders_chart")["data"][-1]["x"] == [33, 76]
