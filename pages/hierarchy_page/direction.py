@@ -164,7 +164,7 @@ class DirectionControls:
         st.selectbox(
             "Best level",
             list(shapes)[::-1],
-            format_func=lambda level: f"{level} is best",
+            format_func=lambda level: f"Best: {level}",
             placeholder="Which is best?" if levels else "Order them first",
             disabled=not levels,
             **self.edits.bind(

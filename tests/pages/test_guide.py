@@ -28,7 +28,7 @@ def table_of(text):
 def test_the_guide_writes_down_all_that_a_late_bid_could_move():
     app = Visitor("hierarchy", store.create("bids.csv", BIDS.encode()))
     app.set("guide_empty", "typical")
-    assert app.widget("guide_1_best").options == ["yes is best", "no is best"]
+    assert app.widget("guide_1_best").options == ["Best: yes", "Best: no"]
     for key, value in {
         "0_direction": "decreasing",
         "1_best": "yes",
