@@ -64,6 +64,7 @@ def test_comparison_and_stability_appear_when_given():
     ranking = Ranking(model, study.table)
     text = words(report_html(ranking, chosen=[], comparison=comparison, stability=stability))
     assert all(part in text for part in ("the hierarchy is better", "Range of ranks", "90% of 10 refits"))
+    assert "Each dot is one of 3 splits" in text
     assert "over 10 refits on resampled data" in text and "each weight off" not in text
     stopped = words(report_html(ranking, chosen=[], comparison=replace(comparison, planned=30)))
     assert "unfinished, so it has no verdict" in stopped and "Parameters" in text and "Parameters" not in stopped
