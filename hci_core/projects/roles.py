@@ -154,7 +154,8 @@ def _give_role(project: Project, text: str, column: str | None, former: str | No
     """`text` has `column` in the role that `former` had."""
     if column in project.hierarchy.criteria:
         _remember(project, "criterion", column)
-        project.note(f"“{column}” left the tree, and goes back to its place if you choose another column.")
+        if len(project.hierarchy.groups) > 1:  # In a plain list of columns it had no place to be missed from.
+            project.note(f"“{column}” left the tree, and goes back to its place if you choose another column.")
     if former is not None and former not in (*parsed(text).nodes, parsed(text).target.column, parsed(text).id):
         text = _with_former(project, text, former)
     _apply(project, text)

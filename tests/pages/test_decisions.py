@@ -5,7 +5,7 @@ from datetime import date
 from hci_core import stated_model
 from hci_core.hierarchy import Requirement
 from hci_core.projects import runs, store
-from tests.pages.tables import bids
+from tests.pages.tables import bids, offers
 from tests.pages.visitor import Visitor
 
 TABLE = b"""Name,Judge,Fit,Sent,ISO
@@ -63,3 +63,12 @@ def test_a_requirement_has_only_the_limits_that_were_typed():
     app.widget("at_least").set_value(10.0)  # Both arrive in one run.
     app.set("at_most", 13.0)
     assert project.hierarchy.require == (Requirement("Price", at_least="10", at_most="13"),)
+
+
+def test_only_a_column_that_had_a_group_is_said_to_have_left_the_tree():
+    app = Visitor("data", store.create("bids.csv", TABLE))
+    app.click("accept_panel")
+    assert not app.toasts
+    app = Visitor("data", offers())
+    app.set("target", "design")
+    assert "“design” left the tree" in app.toasts
