@@ -24,7 +24,6 @@ from hci_core.projects.records import source_of
 from hci_core.projects.runs import OpenRun
 from pages.common import address, elsewhere
 from pages.common.checkup import checkup_of
-from pages.common.shown import ranking_of
 from pages.common.text import caption, literal
 
 WIDTH = 480  # Pixels, of a column of the menu.
@@ -42,7 +41,7 @@ _TYPES = {
 
 def show(shown: OpenRun, spread: float = SPREAD) -> None:
     """The results, and beside them or else below, the model to score with elsewhere."""
-    ranking, stem = ranking_of(shown), _stem(shown.project.name) or "model"
+    ranking, stem = shown.ranking, _stem(shown.project.name) or "model"
     if caution := reasons_caution(shown.model, most=4):
         st.markdown(f":orange[:material/warning:] {literal(caution)} The CSV itself does not say so.")
     if has_two_classes(shown.model):

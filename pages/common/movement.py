@@ -8,7 +8,7 @@ from hci_core.present import movement
 from hci_core.projects.runs import OpenRun
 from hci_core.projects.table_changes import run_before_change
 from pages.common import text
-from pages.common.shown import open_run, ranking_of
+from pages.common.shown import open_run
 
 _ROWS_IN_SIGHT = 6  # More would push the model's quality off the screen.
 _HELP = (
@@ -39,5 +39,5 @@ def show_movement(shown: OpenRun) -> None:
 
 
 def _described(before: OpenRun, after: OpenRun) -> tuple[str, pd.DataFrame, str]:
-    found = Movement(ranking_of(before), ranking_of(after), before.matches_in(after))
+    found = Movement(before.ranking, after.ranking, before.matches_in(after))
     return movement.movement_sentence(found), movement.movement_table(found), movement.movement_caption(found)

@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hci_core.explain.ranking import Ranking
 from hci_core.projects import jobs, runs
 from hci_core.projects.project import Project
 from hci_core.projects.runs import OpenRun
@@ -86,10 +85,6 @@ def _way_to(run: Run, reason: str, verb: str, go: Callable[[], object]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="other_run"):
         st.markdown(f":material/visibility: {literal(reason)}", width="content")
         st.button(f":primary[{literal(f'{verb} “{run.name}”')}]", key="way_back", type="tertiary", on_click=guarded(go))
-
-
-def ranking_of(opened: OpenRun) -> Ranking:
-    return opened.ranking
 
 
 def open_run(project: Project, run: Run) -> OpenRun:

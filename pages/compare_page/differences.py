@@ -17,7 +17,7 @@ from pages.common.charts import chart
 from pages.common.controls import guarded
 from pages.common.navigation import go_to, link
 from pages.common.progress import offer_to_go_on, watch
-from pages.common.shown import open_run, ranking_of
+from pages.common.shown import open_run
 from pages.compare_page.kept import run_labels
 from pages.compare_page.verdict import show_errors, show_numbers, watch_splits
 
@@ -98,7 +98,7 @@ def _side_by_side(first: OpenRun, second: OpenRun) -> None:
     sides = [(labels[opened.id], opened.model) for opened in (first, second)]
     matches = first.cached(("matches", second.id), lambda: first.matches_in(second))
     found = first.cached(
-        ("disagreement", second.id), lambda: disagreement_between(ranking_of(first), ranking_of(second), matches)
+        ("disagreement", second.id), lambda: disagreement_between(first.ranking, second.ranking, matches)
     )
     if found is None:
         text.notice("These runs have fewer than two alternatives in common, so there are no ranks to compare.")

@@ -5,7 +5,7 @@ from hci_core.projects.project import Project
 from pages.common import text
 from pages.common.checkup import show_checkup
 from pages.common.navigation import link
-from pages.common.shown import need_run, ranking_of
+from pages.common.shown import need_run
 from pages.common.stability import offer_stability, refit_firmness
 
 
@@ -17,7 +17,7 @@ def trust_tab(_: Project) -> None:
         return
     text.heading("How firm is the ranking?")
     if stability := offer_stability(opened):
-        text.sentence(sureness_sentence(ranking_of(opened), refit_firmness(opened, stability)))
+        text.sentence(sureness_sentence(opened.ranking, refit_firmness(opened, stability)))
         link("ranking", "See each alternative's range of ranks", tab="firmness")
         link("model", "See the ranges of the importances and curves")
     elif not opened.run.stopped:

@@ -9,14 +9,13 @@ from hci_core.present.rankings import opening
 from hci_core.projects.runs import OpenRun
 from pages.common import address
 from pages.common.picker import picker
-from pages.common.shown import ranking_of
 from pages.common.text import notice
 
 
 class Focus:
     def __init__(self, opened: OpenRun) -> None:
         self.opened, self.model, self.hierarchy = opened, opened.model, opened.model.hierarchy_
-        self.ranking = ranking_of(opened)
+        self.ranking = opened.ranking
         name, node = address.get("alternative"), address.get("node")
         try:
             position = self.ranking.find(name) if name else opening(self.ranking)

@@ -11,7 +11,6 @@ from hci_core.present.style import count
 from hci_core.projects.runs import OpenRun
 from pages.common import view
 from pages.common.controls import keyed
-from pages.common.shown import ranking_of
 from pages.common.text import caption, sentence
 from pages.ranking_page.explaining import show_rows
 from pages.ranking_page.firmness import usual_firmness
@@ -21,7 +20,7 @@ _IN_SIGHT = 9  # Rows that fit a projector. More get a search box.
 
 
 def show(opened: OpenRun, tools: DeltaGenerator) -> None:
-    ranking, text = ranking_of(opened), ""
+    ranking, text = opened.ranking, ""
     if len(ranking) > _IN_SIGHT:
         text = tools.text_input(
             "Search",
@@ -70,5 +69,5 @@ def _caption(shown: pd.DataFrame) -> str:
 
 def _notes(opened: OpenRun) -> None:
     """What a reader of the table must know about its rows. It may undo the winner, so it comes before the table."""
-    for note in opened.cached("table notes", lambda: row_notes(ranking_of(opened), name_excluded=False)):
+    for note in opened.cached("table notes", lambda: row_notes(opened.ranking, name_excluded=False)):
         caption(note)

@@ -12,7 +12,6 @@ from hci_core.projects.runs import OpenRun
 from pages.common import view
 from pages.common.charts import chart
 from pages.common.results_grid import show_ranking
-from pages.common.shown import ranking_of
 from pages.common.stability import offer_stability, refit_firmness
 from pages.common.text import caption, sentence
 
@@ -32,11 +31,11 @@ def chosen_spread() -> float:
 
 def _of_weights(opened: OpenRun, top: int | None = words.MOST_DRAWN) -> Firmness:
     spread = chosen_spread()
-    return opened.cached(("firmness", spread, top), lambda: firmness(ranking_of(opened), spread, top=top))
+    return opened.cached(("firmness", spread, top), lambda: firmness(opened.ranking, spread, top=top))
 
 
 def show(opened: OpenRun, tools: DeltaGenerator) -> None:
-    ranking = ranking_of(opened)
+    ranking = opened.ranking
     if ranking.ranked.sum() < 2:
         sentence(winner_sentence(ranking), lead=True)
         caption("It takes two alternatives with a rank for anything to move.")
@@ -91,7 +90,7 @@ def _spread() -> None:
 
 
 def _turns(opened: OpenRun) -> None:
-    ranking = ranking_of(opened)
+    ranking = opened.ranking
     with st.container(), st.spinner("Moving each weight in turn…"):
         found = opened.cached("turns", lambda: turns(ranking))
     sentence(words.turn_sentence(ranking, found))

@@ -11,13 +11,12 @@ from hci_core.projects.runs import OpenRun
 from pages.common import view
 from pages.common.charts import chart
 from pages.common.controls import keyed, with_values
-from pages.common.shown import ranking_of
 from pages.common.text import caption, sentence
 from pages.ranking_page.explaining import explain
 
 
 def show(opened: OpenRun, tools: DeltaGenerator) -> None:
-    ranking, lead = ranking_of(opened), st.container()
+    ranking, lead = opened.ranking, st.container()
     left, right = st.columns([9, 3], gap="large")
     with right:
         across, up = first_measures(ranking)
@@ -38,7 +37,7 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
 
 def _choose(opened: OpenRun, side: str, start: Measure) -> Axis:
     """The choice outlasts a visit to Explain, and a new run that has the same things to choose from."""
-    ranking = ranking_of(opened)
+    ranking = opened.ranking
     offered = words.named_measures(ranking.model, measures(ranking))
     name, first = side.lower(), list(offered)[list(offered.values()).index(start)]
     measure = offered[st.selectbox(side, offered, **view.choice(name, offered, first, key=keyed(name, list(offered))))]

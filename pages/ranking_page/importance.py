@@ -10,12 +10,11 @@ from hci_core.projects.runs import OpenRun
 from pages.common import view
 from pages.common.charts import chart
 from pages.common.results_grid import show_ranking
-from pages.common.shown import ranking_of
 from pages.common.text import caption, sentence
 
 
 def show(opened: OpenRun, tools: DeltaGenerator) -> None:
-    ranking, hierarchy = ranking_of(opened), opened.model.hierarchy_
+    ranking, hierarchy = opened.ranking, opened.model.hierarchy_
     nodes, label = adjustable(hierarchy), hierarchy.label
     if not ranking.ranked.any():
         sentence(winner_sentence(ranking), lead=True)

@@ -23,7 +23,6 @@ from hci_core.tables.values import naming_rows
 from pages.common.picker import MOST_LISTED, picker
 from pages.common.reading import Brought, bring_file, brought, show_warnings
 from pages.common.results_grid import show_ranking
-from pages.common.shown import ranking_of
 from pages.common.text import bullets, caption, notice, sentence
 from pages.explain_page import why
 from pages.explain_page.focus import Focus
@@ -78,7 +77,7 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
             file.show_reading(found.options, found.reading, found.notes, key="newcomers_reading")
     if scored:
         with lead:
-            sentence(rankings.new_file_sentence(scored.ranking, ranking_of(opened)), lead=True)
+            sentence(rankings.new_file_sentence(scored.ranking, opened.ranking), lead=True)
         _show_scores(scored, file.name, left, right)
         _explain(Focus(opened), scored.ranking, scored.position, scored.choose)
 

@@ -11,7 +11,6 @@ from hci_core.projects.runs import OpenRun
 from pages.common import downloads, view
 from pages.common.navigation import next_step
 from pages.common.session import need_project
-from pages.common.shown import ranking_of
 from pages.common.text import caption, refusals, sentence
 from pages.ranking_page import everyone, firmness, frontier, importance, newcomers, panel
 from pages.ranking_page.explaining import follow_click
@@ -21,7 +20,7 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
     """The open question's own controls go in `header`, followed by the next step."""
     follow_click()
     with st.container(), st.spinner("Scoring…"):
-        ranking = ranking_of(opened)
+        ranking = opened.ranking
     with header, st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
         tools = st.container(horizontal=True, vertical_alignment="center", width="content")
         if not need_project().changes_since(opened.run):  # Otherwise the notice holds the next step.
