@@ -1,4 +1,4 @@
-"""The four variants of the model, and what they are measured against."""
+"""The variants of the model, and what they are measured against."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,6 +16,7 @@ LEARNERS = {Task.REGRESSION: HCIRegressor, Task.CLASSIFICATION: HCIClassifier, T
 VARIANTS: dict[str, tuple[bool, dict[str, Any]]] = {  # Whether it uses the tree, and its settings.
     "flat, linear": (False, {"utilities": "linear"}),
     "tree, linear": (True, {"utilities": "linear"}),
+    "flat, every pair": (False, {"select_interactions": False}),
     "flat": (False, {}),
     "tree": (True, {}),
     "tree, adam": (True, {"optimizer": "adam"}),

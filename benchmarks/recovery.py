@@ -1,6 +1,7 @@
 """The paper's other claims: planted models are recovered, noise is tolerated, and the weights are stable."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,14 @@ from hci_core.hierarchy import Task
 
 TALK = {0.05: (1.1e-4, 1.7e-4), 0.1: (4.4e-4, 6.3e-4), 0.2: (1.6e-3, 1.7e-3)}  # Its tree and its flat model.
 TREE, FLAT = grouped(3, 2, 2), grouped(7)
-SPREADS = ("default", "newton from one random start", "adam from one random start", "default, over 80% splits")
+SPREADS = (
+    "default",
+    "default, over 80% splits",
+    "linear scale",
+    "linear scale, over 80% splits",
+    "newton from one random start",
+    "adam from one random start",
+)
 
 
 def noiseless(curved: bool, seed: int) -> dict[str, float]:
@@ -49,7 +57,10 @@ def noisy(flat: bool, curved: bool, noise: float, seed: int) -> float:
 def mobius_on_cpu(folder: Path, name: str, seed: int) -> list[float]:
     data = protocol.load(folder, protocol.find(Task.REGRESSION, "cpu"))
     rows = data.split(seed)[0] if "splits" in name else np.arange(len(data.y))
-    model = HCIRegressor(data.hierarchy.flat(), optimizer="adam" if "adam" in name else "newton", random_state=seed)
+    flat = data.hierarchy.flat()
+    if "linear" in name:
+        flat = replace(flat, target=replace(flat.target, scale="linear"))
+    model = HCIRegressor(flat, optimizer="adam" if "adam" in name else "newton", random_state=seed)
     model.fit(data.table.iloc[rows], data.y[rows])
     if "newton" in name:  # The default's first start is the same for every seed, which would prove nothing.
         generator, network = np.random.default_rng(seed), model.network_
