@@ -13,6 +13,7 @@ import json
 import re
 from pathlib import Path
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.element_tree import Widget
 from streamlit.util import calc_hash
@@ -38,6 +39,7 @@ class Visitor:
 
     def __init__(self, page="data", project=None, **parameters):
         self.test = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=PATIENCE)
+        self.test._bidi_component_manager = BidiComponentManager()  # Else it searches every package for components.
         self.test.query_params.update(parameters | ({"ws": project.id} if project else {}))
         self.go_to(page)
 
