@@ -19,7 +19,7 @@ from hci_core.model.node import as_array, as_tensor
 from hci_core.model.skipping import LEAST_WEIGHT
 
 _NOISE = 1e-9  # A total this small is a 0 with arithmetic noise.
-_CELLS = 2**16  # Versions times rows at a time. More leave the processor's cache, and fewer cost more calls.
+_CELLS = 2**17  # Versions times rows at a time. More leave the processor's cache, and fewer cost more calls.
 
 Versions = Mapping[str, np.ndarray]  # For each group that changes: (versions, terms).
 

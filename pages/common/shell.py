@@ -1,6 +1,7 @@
 """What surrounds every page: its look, and the slow imports, done in the background."""
 
 import importlib
+import os
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -30,6 +31,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     """Leave this server's address in the data folder while it runs, for the next `choquet-lens` to mention."""
     # To judge a connection from an unknown origin, Streamlit would ask an outside service for its public address.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    # Torch's threads wait for each other, so with the browser on one core they took three times as long as one does.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     host, port = st.get_option("server.address") or "localhost", st.get_option("server.port")
     with servers.serving(store.home(), f"http://{f'[{host}]' if ':' in host else host}:{port}"):
         yield
