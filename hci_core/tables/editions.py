@@ -17,6 +17,7 @@ from hci_core.tables.grid import Grid
 from hci_core.tables.notes import Suggestions
 from hci_core.tables.options import ReadOptions
 from hci_core.tables.source import Source
+from hci_core.tables.suggestions import counter_as_names
 from hci_core.tables.text import name_key, text_key
 
 
@@ -72,6 +73,6 @@ EDITIONS = {
             quantities.grouped_thousands,
         ),
         after_typing=(quantities.ordered_categories, quantities.size_of_percentages),
-        on_suggestions=(weight_rows.spare_the_total,),
+        on_suggestions=(weight_rows.spare_the_total, counter_as_names),
     ),
 }

@@ -46,13 +46,17 @@ def _id_column(table: pd.DataFrame, sizes: dict[str, int]) -> str | None:
     numbered = [
         name
         for name in table.columns
-        if table[name].dtype == np.int64
-        and table[name].is_unique
-        and (names_alternatives(name) or (name == table.columns[0] and _counts_rows(table[name])))
+        if names_alternatives(name) and table[name].dtype == np.int64 and table[name].is_unique
     ]
     candidates = [name for name in named if name in apart] + apart + [n for n in named if sizes[n] > 12] + numbered
     return next(iter(candidates), None)
 
 
-def _counts_rows(column: pd.Series) -> bool:
-    return len(column) >= _LEAST_COUNTED and bool((np.diff(column) == 1).all())
+def counter_as_names(table: pd.DataFrame, suggestions: Suggestions) -> None:
+    """A first column that counts up by one names the rows, unless the file describes it as a criterion."""
+    if suggestions.id is not None or len(table) < _LEAST_COUNTED:
+        return
+    name = table.columns[0]
+    is_described = name in suggestions.weights | suggestions.directions | suggestions.units
+    if not is_described and table[name].dtype == np.int64 and (np.diff(table[name]) == 1).all():
+        suggestions.id = name

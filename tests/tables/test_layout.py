@@ -143,3 +143,9 @@ def test_a_guessed_transposition_can_be_refused():
 def test_a_first_column_that_only_counts_many_rows_names_them(rows, step, column):
     text = "Application,Income\n" + "".join(f"{1950 + step * row},{row % 7}\n" for row in range(rows))
     assert reading_of(text).suggestions.id == column
+
+
+@pytest.mark.parametrize(("heading", "options"), [("Term (months)", {}), ("Year (max)", {}), ("Loan", {"edition": 1})])
+def test_a_counting_column_stays_a_criterion_if_described_as_one_or_read_by_the_first_edition(heading, options):
+    text = f"{heading},Income\n" + "".join(f"{row},{row % 7}\n" for row in range(1, 361))
+    assert reading_of(text, **options).suggestions.id is None
