@@ -16,6 +16,7 @@ from hci_core.projects.runs import OpenRun
 from pages.common import address, text, view
 from pages.common.charts import chart
 from pages.common.controls import bound, keyed
+from pages.common.shown import better_chances
 from pages.model_page.tested import held_out_of
 
 _TYPED = "costs"  # The hierarchy keeps only their ratio, and the address keeps them in the user's own unit.
@@ -25,7 +26,7 @@ _FOLLOWED = "Predictions, advice and downloads follow the cut-off."
 
 def show(shown: OpenRun) -> None:
     model, cutoff = shown.model, cutoff_of(shown.model)
-    chance = shown.cached("chance of the better class", lambda: shown.study.chances(model)[:, 1])
+    chance = better_chances(shown)
     share, costs = share_accepted(chance, shown.study.weights, cutoff), _typed(shown) or Costs.behind(cutoff)
     text.sentence(words.cutoff_sentence(model, share), lead=True)
     for warning in quality.measure_warnings(model)[:1]:

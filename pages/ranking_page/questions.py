@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from hci_core.explain.ranking import Ranking
 from hci_core.present.alternative import is_neutral
+from hci_core.present.chances import has_two_classes
 from hci_core.projects.runs import OpenRun
 from pages.common import downloads, view
 from pages.common.navigation import next_step
@@ -40,7 +41,7 @@ def ask(opened: OpenRun, header: DeltaGenerator) -> None:
 
 
 def _offer_explaining(ranking: Ranking) -> None:
-    if (ranking.ranks == 1).sum() == 1 and not is_neutral(ranking.model):
+    if (ranking.ranks == 1).sum() == 1 and not (is_neutral(ranking.model) or has_two_classes(ranking.model)):
         next_step("explain", "Explain the winner", alternative=ranking.names.iloc[ranking.order[0]])
     else:
         next_step("explain", "Explain a score")

@@ -97,3 +97,11 @@ def test_a_rare_class_leads_to_the_cutoff_and_the_runs_say_that_their_error_igno
     app.go_to("compare")
     app.tab("compare_tab", "Runs")
     assert "at a cut-off of 50%, and not at yours" in app.text and float(app.test.dataframe[0].value["AUC"][0]) > 0.7
+
+
+def test_the_ranking_of_a_yes_or_no_leads_with_the_share_accepted():
+    app = Visitor("model", trained(loans(200)), tab="cutoff")
+    app.set("share_accepted", 60.0)
+    app.go_to("ranking")
+    assert "accepts 60% of the table" in app.text and "with each weight off" not in app.text
+    assert app.widget("next_explain").label == "Explain a score"
