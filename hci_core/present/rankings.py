@@ -20,7 +20,9 @@ from hci_core.present.alternative import empty_text, is_neutral, ordinal, predic
 from hci_core.present.chances import has_two_classes
 from hci_core.present.curves import range_text
 from hci_core.present.empties import guess_notes
+from hci_core.present.groups import shares
 from hci_core.present.panel import panel_notes
+from hci_core.present.wholes import shown_within
 from hci_core.tables.text import listed, quoted
 
 MOST_LINES = 6  # More show further contenders, and are harder to tell apart.
@@ -174,6 +176,14 @@ def percent_apart(share: float, others: list[float], decimals: int = 0) -> str:
     return f"{round(100 * share, decimals):.12g}%"
 
 
+def shown_share(sensitivity: Sensitivity, leads: list[Lead]) -> float:
+    """The present importance as the Model page rounds it, unless the lead changes at that very figure."""
+    model = sensitivity.ranking.model
+    shown = shown_within(model, shares(model, sensitivity.group))[sensitivity.node]
+    ends = {style.percent(end) for lead in leads for end in (lead.start, lead.end)}
+    return sensitivity.share if ends & {style.percent(shown), style.percent(sensitivity.share)} else shown
+
+
 def leaders_sentence(sensitivity: Sensitivity, leads: list[Lead]) -> str:
     """Who leads now, and the nearest importance on each side at which another takes over."""
     ranking, share = sensitivity.ranking, sensitivity.share
@@ -182,7 +192,7 @@ def leaders_sentence(sensitivity: Sensitivity, leads: list[Lead]) -> str:
     verb = "leads" if np.sum(ranking.ranks == 1) == 1 else "shares the lead"
     turning = [("Raised", lead.start, lead.position) for lead in leads[now + 1 :][:1]]
     turning += [("Lowered", lead.end, lead.position) for lead in leads[:now][-1:]]
-    present, *others = style.percents_apart(share, *(at for _, at, _ in turning))
+    present, *others = style.percents_apart(shown_share(sensitivity, leads), *(at for _, at, _ in turning))
     start = f"{label(sensitivity.node)} has {present} of the importance in {label(sensitivity.group)}, "
     start += f"and {names.iloc[leads[now].position]} {verb}."
     turns = [

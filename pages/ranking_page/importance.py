@@ -37,7 +37,7 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
     sentence(rankings.leaders_sentence(sensitivity, leads), lead=True)
     left, right = st.columns(2, gap="large")
     with right:
-        now = round(100 * sensitivity.share)
+        now = round(100 * rankings.shown_share(sensitivity, leads))
         key = f"share_{opened.id}_{nodes.index(node)}"
         percent = st.slider("Try an importance", 0, 100, format="%d%%", **view.number("share", now, 0, 100, key=key))
         share = sensitivity.share if percent == now else percent / 100

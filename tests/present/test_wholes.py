@@ -1,12 +1,14 @@
 """Shares that are shown as parts of a whole add up to it."""
 
 import re
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from hci_core.present import importances, style
+from hci_core.explain.sensitivity import Lead, Sensitivity
+from hci_core.present import importances, rankings, style
 from hci_core.present.letter import letter_html
 from hci_core.present.wholes import rounded_parts, rounded_tree
 from tests.analysis.mixed import example
@@ -53,3 +55,14 @@ def test_the_letter_has_the_importances_of_the_cards():
     cards = importances.importance_cards(ranking.model, pd.Series(1.0, ranking.criteria), by_effect=False)
     whole, *parts = (card.figure for card in cards.values())
     assert re.findall(r">(\d+%)<", letter_html(ranking, 0)) == [*parts, whole]
+
+
+@pytest.mark.parametrize(("last", "shown"), [(0.3, "46%"), (0.45, "45.4%"), (0.46, "45%")])
+def test_a_moved_importance_starts_from_the_model_pages_figure_unless_the_lead_changes_there(last, shown):
+    ranking = example("cars")
+    sensitivity = Sensitivity(ranking, ranking.model.hierarchy_.children(ranking.model.hierarchy_.root)[0])
+    sensitivity.share = 0.454
+    within = pd.Series([0.454, 0.333, 0.213], [sensitivity.node, "b", "c"])
+    leads = [Lead(0, 0, 0.454), Lead(1, 0.46, 1)] if last == 0.46 else [Lead(1, 0, last), Lead(0, last + 0.004, 1)]
+    with mock.patch.object(rankings, "shares", return_value=within):
+        assert f"has {shown} of the importance" in rankings.leaders_sentence(sensitivity, leads)
