@@ -19,6 +19,7 @@ from pages.data_page import evidence
 from pages.data_page.columns import show_columns
 from pages.data_page.entering import enter
 from pages.data_page.goal import show_goal
+from pages.data_page.panel import panel_in_question
 from pages.data_page.replacing import is_replacing, set_replacing, show_replacing
 from pages.data_page.rows import show_rows
 from pages.data_page.welcome import welcome
@@ -58,7 +59,7 @@ def offer_next_step(project: Project) -> None:
     run = project.shown
     if run and run.stated and project.changes_since(run) == ["data"] and not project.draft_error:
         ranking_button(project, "Update the ranking", key="next_ranking")
-    else:
+    elif not panel_in_question(project):  # Otherwise its answer is the next step.
         next_step("hierarchy", "Arrange the criteria")
 
 
@@ -70,9 +71,11 @@ def show_project(project: Project) -> None:
         if st.button("New project", key="new_project", icon=":material/add:", help="This one stays saved."):
             enter(None)
             st.rerun()
-        offer_next_step(project)
+        onwards = st.container(width="content")
     with top, st.spinner("Reading the file…"):
         (rows, columns), alternatives = project.table.shape, project.data.count(project.hierarchy)
+    with onwards:
+        offer_next_step(project)
     size = count(alternatives, "alternative") + (f" in {rows:,} rows" if alternatives < rows else "")
     with top:
         text.title(shorten(project.name, 24), f"{size}, {count(columns, 'column')}")

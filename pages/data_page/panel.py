@@ -25,14 +25,23 @@ def choose_evaluator(project: Project) -> None:
     )
 
 
-def offer_panel(project: Project) -> None:
+def panel_in_question(project: Project) -> tuple[str, str] | None:
+    """The columns of names and of evaluators, while the user has yet to say whether they are a panel's."""
     tree = project.hierarchy
-    if tree.evaluator or (found := project.data.likely_panel(tree.id)) is None:
+    if project.draft_error or tree.evaluator or (found := project.data.likely_panel(tree.id)) is None:
+        return None
+    is_taken = set(found) & {tree.target.column, tree.row_weight, tree.split_by}
+    return None if is_taken or st.session_state.get(_declined(project, found)) else found
+
+
+def _declined(project: Project, columns: tuple[str, str]) -> str:
+    return keyed("declined_panel", (project.id, columns))
+
+
+def offer_panel(project: Project) -> None:
+    if (found := panel_in_question(project)) is None:
         return
-    names, evaluator = found
-    declined = keyed("declined_panel", (project.id, found))
-    if st.session_state.get(declined) or {names, evaluator} & {tree.target.column, tree.row_weight, tree.split_by}:
-        return
+    (names, evaluator), declined = found, _declined(project, found)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.notice(
             f"The names in “{names}” repeat, once for each “{evaluator}”, and every row is now ranked on its own. "

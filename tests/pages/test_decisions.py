@@ -72,3 +72,10 @@ def test_only_a_column_that_had_a_group_is_said_to_have_left_the_tree():
     app = Visitor("data", offers())
     app.set("target", "design")
     assert "“design” left the tree" in app.toasts
+
+
+def test_the_question_about_a_panel_is_the_only_next_step_until_it_is_answered():
+    app = Visitor("data", store.create("bids.csv", TABLE))
+    assert not app.widgets("next_hierarchy")
+    app.click("decline_panel")
+    assert app.widgets("next_hierarchy")
