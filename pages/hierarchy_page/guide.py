@@ -74,13 +74,14 @@ def _row(controls: DirectionControls) -> None:
     with fields:
         if controls.criterion.points and _turning_point(controls) is None:
             caption("Has a fixed curve, which you can change under Controls.")
+        elif controls.kind == "text" and len(controls.levels) <= 2:
+            controls.best_end(label_visibility="collapsed")
         elif controls.kind == "text":
             best, order = st.columns([7, 10], gap="xsmall", vertical_alignment="center")
             with best:
                 controls.best_end(label_visibility="collapsed")
-            if len(controls.levels) > 2:
-                with order:
-                    controls.order(label_visibility="collapsed")
+            with order:
+                controls.order(label_visibility="collapsed")
         else:
             _number_fields(controls)
     drop.button(
