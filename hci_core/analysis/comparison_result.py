@@ -245,12 +245,12 @@ class Comparison:
             return f"Learned utility curves pay off, with {self._gain(lead)} than straight ones."
         return f"Straight utilities do better here, with {self._gain(lead)} than learned curves."
 
-    @staticmethod
-    def _gain(lead: Lead) -> str:
+    def _gain(self, lead: Lead) -> str:
         measure, share = lead.gap.measure, lead.gap.share
         if measure == Measure.AUC:
             return f"a higher AUC ({lead.better.mean(measure):.3f} against {lead.worse.mean(measure):.3f})"
-        return f"{'over 99%' if share > 0.99 else format(share, '.0%')} less {measure.replace('_', ' ')}"
+        name = "squared error" if self.task == Task.REGRESSION else measure.replace("_", " ")
+        return f"{'over 99%' if share > 0.99 else format(share, '.0%')} less {name}"
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON, which `from_dict` reads back."""

@@ -268,8 +268,17 @@ class Hierarchy(HierarchyFields):
         return tuple(node for node in self._subtree(name) if node in self.criteria)
 
     def label(self, name: str) -> str:
-        """What to call a node in front of people."""
-        return self._part(name).label or name.replace("_", " ").strip() or name
+        """What to call a node in front of people. A heading loses its unit, which is written beside each value."""
+        return self._part(name).label or self._without_unit(name).replace("_", " ").strip() or name
+
+    def _without_unit(self, name: str) -> str:
+        """Whole, if the unit is all that tells it from another node."""
+        unit = self.criteria[name].unit if name in self.criteria else None
+        if not unit or not name.endswith((f"({unit})", f"[{unit}]")):
+            return name
+        stem = name[: -len(f"({unit})")].rstrip()
+        others = {other.replace("[", "(").rsplit("(", 1)[0].rstrip() for other in self.nodes if other != name}
+        return name if stem in others else stem
 
     def line(self, *keys: str) -> int | None:
         """The line of an entry, such as ("criteria", "boot", "range"), or of the nearest thing that the text has."""

@@ -156,8 +156,8 @@ def outcomes(alternative: Alternative, rival: Alternative) -> str:
 def named_values(alternative: Alternative, criteria: list[str], *, most: int = 2) -> str:
     """'Safety (high) and Seats (4)'."""
     model = alternative.model
-    named = [f"{model.hierarchy_.label(c)} ({value_text(model, c, alternative.values[c])})" for c in criteria[:most]]
-    return listed(named)
+    named = [(model.hierarchy_.label(c), value_text(model, c, alternative.values[c])) for c in criteria[:most]]
+    return listed([style.with_figure(*pair) for pair in named])
 
 
 def headline(explained: Breakdown) -> str:

@@ -7,6 +7,7 @@ from hci_core.explain.breakdown import Breakdown
 from hci_core.explain.doubted import doubted, doubted_parts
 from hci_core.explain.ranking import BEYOND, Alternative, typed
 from hci_core.present.alternative import named_values, score_text, values_apart
+from hci_core.present.style import with_figure
 from hci_core.tables.text import listed
 
 
@@ -40,7 +41,7 @@ def _cell_cautions(alternative: Alternative) -> list[str]:
             scale = model.scales_[name]
             limit = typed(scale, np.array([scale.low if flag == "below" else scale.high]))[0]
             own, end = values_apart(model, name, alternative.values[name], limit)
-            lines.append(f"{label(name)} ({own}) is {flag} the model's range, so it counts as {end}.")
+            lines.append(f"{with_figure(label(name), own)} is {flag} the model's range, so it counts as {end}.")
     if unknown := alternative.unknown:
         low, high = map(score_text, alternative.interval)
         span = "would stay the same" if low == high else f"lies between {low} and {high}"

@@ -131,7 +131,7 @@ def leaders(model: HCIModel, weights: pd.Series, rounded: pd.Series, refits: pd.
     how = "most" if tied == 1 or tied < len(ranked) else "equally" if is_stated else "about equally"
     if tied > level:
         how = "most, in an order on which the refits do not agree"
-    rest = [f"{label} ({share})" for label, share in zip(labels, shown, strict=True)][tied:3]
+    rest = [*map(style.with_figure, labels, shown)][tied:3]
     return f"{listed(labels[:tied], most=_MOST_NAMED)} {verb} {how} ({sizes})" + (
         f", then {listed(rest)}" if rest else ""
     )

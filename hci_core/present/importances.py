@@ -101,7 +101,7 @@ def headline(model: HCIModel, table: pd.DataFrame, effects: pd.Series, stability
         tied = count_level(shares, refitted_effects(stability, table, effects[names[:_MOST_RIVALS]]))
     labels = [*map(model.hierarchy_.label, names)]
     figures = [*map(style.percent, _shown_effects(model, effects)[names])]
-    rest = [f"{label} ({figure})" for label, figure in zip(labels, figures, strict=True)][tied:3]
+    rest = [*map(style.with_figure, labels, figures)][tied:3]
     then = f", then {listed(rest)}" if rest else ""
     if tied == 1:
         return f"In this table, {labels[0]} moves the scores most ({figures[0]} of all the effect){then}."

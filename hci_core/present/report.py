@@ -25,6 +25,7 @@ from hci_core.explain.panel import OwnRankings
 from hci_core.explain.ranking import Ranking
 from hci_core.explain.robustness import SPREAD, Firmness, firmness
 from hci_core.explain.sensitivity import turns
+from hci_core.hierarchy.editing.starter import without_hints
 from hci_core.present import (
     alternative,
     alternative_charts,
@@ -72,6 +73,7 @@ _WORDS_AND_FIGURES = {
     "standings": standings,
     "sureness": sureness,
     "tree_html": tree_html,
+    "without_hints": without_hints,
     "plotly_script": get_plotlyjs,
 }
 

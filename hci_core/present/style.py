@@ -137,7 +137,7 @@ def number(amount: float, *, digits: int = 3, signed: bool = False) -> str:
     size = abs(amount)
     if size == 0:
         return "0"
-    if not 1e-5 <= size < 1e15:
+    if not 1e-9 <= size < 1e15:
         text = f"{size:.{digits}g}"
     else:
         text = f"{size:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
@@ -195,6 +195,11 @@ def value(cell: Any, unit: str | None = None, *, digits: int = 4) -> str:
     amount = float(cell)
     text = number(amount, digits=digits)
     return with_unit(text if unit or abs(amount) >= 10_000 else text.replace(",", ""), unit)
+
+
+def with_figure(label: str, figure: str) -> str:
+    """'Seats (4)', but 'Quality (1-10) at 8', since two brackets in a row read badly."""
+    return f"{label} at {figure}" if label.endswith((")", "]")) else f"{label} ({figure})"
 
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:

@@ -114,10 +114,12 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 
 def with_unit(figure: str, unit: str | None) -> str:
-    """A written number, where its unit puts it: "−£5", "5%", "5 kg"."""
+    """A written number, where its unit puts it: "−£5", "5%", "5 kg", "1 week"."""
     if unit in ("$", "£", "€", "¥"):
         size = figure.lstrip("−-")
         return figure.removesuffix(size) + unit + size
+    if figure == "1" and unit in ("seconds", "minutes", "hours", "days", "weeks", "months", "years", "miles", "points"):
+        return f"1 {unit[:-1]}"
     return f"{figure}{'' if unit == '%' else ' '}{unit}" if unit else figure
 
 

@@ -77,7 +77,8 @@ def _awaiting_limit(edits: Edits, column: str) -> None:
 
 def _row(edits: Edits, requirement: Requirement, condition: Condition, remove: dict[str, Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.markdown(f"**{literal(condition.name)}** {literal(f'({condition.unit})') if condition.unit else ''}")
+        unit = f"({condition.unit})" if condition.unit else ""
+        st.markdown(f"**{literal(condition.name.removesuffix(unit).rstrip())}** {literal(unit)}")
         st.button("Remove", type="tertiary", icon=":material/close:", **remove)
     if condition.accepted:
         _values(edits, requirement, condition)

@@ -38,7 +38,7 @@ def test_one_click_gives_a_verdict_and_two_runs_to_look_into(monkeypatch):
     assert "of all pairs of alternatives alike" in app.text and app.chart("curves")["data"]
     app.click("duel")
     app.finish_jobs()
-    assert f"less error than “{HOSTILE}”" in app.text
+    assert f"less squared error than “{HOSTILE}”" in app.text
     mover = next(button.key for button in app.test.button if button.key.startswith("explain_1_"))
     app.click(mover)
     assert app.page == "explain" and re.search(rf"Offer {mover.rpartition('_')[2]}\b", app.text)

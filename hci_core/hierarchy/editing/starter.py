@@ -9,6 +9,7 @@ from hci_core.hierarchy.tree import Hierarchy
 from hci_core.hierarchy.writing import entry_lines, sections_of, settings_of, tree_lines
 
 _COMMENTS = {
+    "tree": "# Criteria are columns of your table. Group them like this:\n#   - Cost: [price, upkeep]",
     "criteria": "# Levels run from worst to best.\n# shape: increasing, decreasing, peak, valley or auto",
     "target": "# What the model learns to predict.",
     "id": "# The column that names the alternatives.",
@@ -48,8 +49,14 @@ def starter_text(
     return _commented(restated(flat, sections), left_out=len(names) - len(flat.criteria))
 
 
+def without_hints(text: str) -> str:
+    """For a reader who will not edit it. The author's own comments stay."""
+    hints = {line for comment in _COMMENTS.values() for line in comment.splitlines()}
+    return "".join(line for line in text.splitlines(keepends=True) if line.rstrip() not in hints)
+
+
 def _commented(hierarchy: Hierarchy, *, left_out: int) -> str:
-    lines = ["# Criteria are columns of your table. Group them like this:", "#   - Cost: [price, upkeep]"]
+    lines = _COMMENTS["tree"].splitlines()
     if left_out:
         lines.append(f"# Columns left out, as a tree holds at most {MAX_CRITERIA} criteria: {left_out}")
     lines += ["tree:", *(line for _, line in tree_lines(hierarchy, hierarchy.root, inline={hierarchy.root: False}))]
