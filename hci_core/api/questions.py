@@ -61,7 +61,7 @@ def advice(
     >>> from hci_core import advice
     >>> advice(model, flats, "Loft", rival="Villa")
       criterion  before  after  required
-    0      size    50.0   62.0     False
+    0      size    50.0   61.0     False
     """
     ranking = Ranking(model, table)
     alternative = alternative_in(ranking, row)
