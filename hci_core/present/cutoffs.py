@@ -45,7 +45,11 @@ def cutoff_sentence(model: HCIModel, share: float | None = None) -> str:
     """The rule in force and, given the share of the table that it accepts, that too."""
     words, cutoff = Wording.of(model), cutoff_text(cutoff_of(model))
     rule = f"A row is {words.accepted} when its chance of {words.better} is at least {cutoff}."
-    return rule if share is None else f"{rule} That {words.accepts} {style.percent(share)} of the table."
+    if share is None:
+        return rule
+    how = ", counted by weight" * bool(model.hierarchy_.row_weight)
+    how += ", before the requirements" * bool(model.hierarchy_.require)
+    return f"{rule} That {words.accepts} {style.percent(share)} of the table{how}."
 
 
 def costs_sentence(model: HCIModel, stated: Costs | None = None) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from hci_core.hierarchy.editing import set_target
-from hci_core.projects import roles, runs, store
+from hci_core.projects import opinions, roles, runs, store
 from tests.analysis.loans import TREE, loans
 from tests.pages.visitor import Visitor
 
@@ -105,3 +105,21 @@ def test_the_ranking_of_a_yes_or_no_leads_with_the_share_accepted():
     app.go_to("ranking")
     assert "accepts 60% of the table" in app.text and "with each weight off" not in app.text
     assert app.widget("next_explain").label == "Explain a score"
+
+
+def test_the_share_accepted_says_that_it_leaves_the_requirements_out():
+    app = Visitor("ranking", trained(loans(200), TREE + "require: {region: [south, west]}"))
+    assert "of the table, before the requirements." in app.text
+
+
+def test_a_yes_or_no_from_a_few_ratings_has_its_share_of_the_whole_table():
+    table = loans(40).drop(columns="status")
+    project = store.create("loans.csv", table.to_csv(index=False).encode(), hierarchy_text=TREE.partition("target")[0])
+    opinions.set_rating_classes(project, ["no", "yes"])
+    opinions.rate(project, {row: "yes" if table.income[row] > 50 else "no" for row in range(8)})
+    app = Visitor("train", project)
+    app.click("train")
+    app.finish_jobs()
+    app.go_to("ranking")
+    accepted = (app.test.dataframe[0].value["Predicted"] == "yes").mean()
+    assert 0 < accepted < 1 and f"{100 * accepted:g}% of the table." in app.text
