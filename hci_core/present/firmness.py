@@ -11,6 +11,7 @@ from hci_core.explain.robustness import Firmness
 from hci_core.explain.sensitivity import Turn
 from hci_core.present import style
 from hci_core.present.rankings import percent_apart
+from hci_core.present.wholes import rounded_parts
 from hci_core.tables.text import listed
 
 FIRM, LIKELY = 0.95, 0.75  # The chances of first place from which a lead is called firm, and is no close call.
@@ -30,20 +31,27 @@ def _likeliest(ranking: Ranking, firmness: Firmness) -> np.ndarray:
     return rows[np.argsort(-firmness.first[rows].round(9), kind="stable")]
 
 
+def _shown_chances(firmness: Firmness) -> pd.Series:
+    """By position, for the rows that ever win. They are rounded together, so as to add up."""
+    winners = np.flatnonzero(firmness.first)
+    return rounded_parts(pd.Series(firmness.first[winners], winners))
+
+
 def sureness_sentence(ranking: Ranking, firmness: Firmness) -> str:
     """How sure the first place is. Empty where fewer than two are ranked."""
     if ranking.ranked.sum() < 2:
         return ""
     leader, names, condition = ranking.order[0], ranking.titles, _condition(firmness)
-    chance, leaders = firmness.first[leader], np.flatnonzero(ranking.ranks == 1)
+    leaders = np.flatnonzero(ranking.ranks == 1)
     is_steady = np.allclose(firmness.first[leaders], 1 / len(leaders), 0, 1e-9) and firmness.high[leaders].max() == 1
     if is_steady and len(leaders) > 1:
         return f"The tie for first place holds {condition}."
     rows = list(dict.fromkeys([leader, *_likeliest(ranking, firmness)]))[:2]
-    chances = listed([f"{style.percent(firmness.first[row])} for {names.iloc[row]}" for row in rows])
+    shown = _shown_chances(firmness).reindex(rows, fill_value=0)
+    chances = listed([f"{style.percent(shown[row])} for {names.iloc[row]}" for row in rows])
     found = f"{names.iloc[leader]} came first every time" if is_steady else f"the chance of first place is {chances}"
-    shown = round(100 * chance) / 100  # The words go by the figure that is written.
-    if shown < LIKELY:
+    chance = round(100 * shown[leader]) / 100  # The words go by the figure that is written.
+    if chance < LIKELY:
         return f"It is a close call: {condition}, {found}."
     if _empty_cells_could_decide(ranking):
         return f"Values for the empty cells could change the winner. As they are counted, and {condition}, {found}."
@@ -53,7 +61,7 @@ def sureness_sentence(ranking: Ranking, firmness: Firmness) -> str:
             f"The lead rests on {labels}, where the check-up doubts what was learned. "
             f"As it stands, and {condition}, {found}."
         )
-    return f"The lead is {'firm' if shown >= FIRM else 'likely to hold'}: {condition}, {found}."
+    return f"The lead is {'firm' if chance >= FIRM else 'likely to hold'}: {condition}, {found}."
 
 
 def _empty_cells_could_decide(ranking: Ranking) -> bool:
@@ -128,7 +136,7 @@ def firmness_chart(ranking: Ranking, firmness: Firmness) -> go.Figure:
         x=100 * first,
         xaxis="x2",
         marker_color=style.HIGHLIGHT,
-        text=[*map(style.percent, first)],
+        text=[*map(style.percent, _shown_chances(firmness).reindex(rows, fill_value=0))],
         textposition="outside",
         cliponaxis=False,
         constraintext="none",

@@ -1,5 +1,7 @@
 """The whole table at once: the winner, the table, the words for firmness, and the efficient rows."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -118,6 +120,13 @@ def test_a_class_comes_with_its_chance(classes):
 def test_the_sentence_says_how_sure_first_place_is(a, b, said):
     ranking = bids(a, b)
     assert words.sureness_sentence(ranking, firmness(ranking)) == said
+
+
+def test_the_chances_of_first_place_add_up_and_agree_with_the_sentence():
+    ranking = bids([9, 8, 7], [7, 7.5, 8], "yyy")
+    found = replace(firmness(ranking), first=np.array([0.5355, 0.2658, 0.1987]))
+    assert words.firmness_chart(ranking, found).data[2].text == ("53%", "27%", "20%")
+    assert "53% for A and 27% for B" in words.sureness_sentence(ranking, found)
 
 
 def test_a_lead_that_an_empty_cell_could_undo_is_not_called_firm():
