@@ -120,7 +120,7 @@ def _condition(
     blank = Condition(column, _kind_of(written), column, "")
     if criterion and scale:
         kind = "text" if scale.levels else scale.kind
-        blank = Condition(column, kind, criterion.label or column, "", codes=scale.codes, unit=criterion.unit)
+        blank = Condition(column, kind, hierarchy.label(column), "", codes=scale.codes, unit=criterion.unit)
         blank = replace(blank, format=scale.format, span=(scale.low, scale.high))
     blank = replace(blank, demand=_demand(requirement, None if blank.kind == "date" else blank.unit))
     if requirement.values:

@@ -16,10 +16,10 @@ UNITS = {"Lead time (weeks)": "weeks", "Load [kg]": "kg", "Load (m3)": "m3"}
 COLUMNS = [*UNITS, "Quality (1-10)"]
 
 
-def bids():
+def bids(more=""):
     text = starter_text(COLUMNS, directions=dict.fromkeys(COLUMNS, "increasing"), units=UNITS)
     table = pd.DataFrame([[20, 1, 2, 8], [10, 2, 1, 5]], columns=COLUMNS)
-    return Ranking(stated_model(Hierarchy.from_yaml(f"# Agreed by the board.\n{text}"), table), table)
+    return Ranking(stated_model(Hierarchy.from_yaml(f"# Agreed by the board.\n{text}{more}"), table), table)
 
 
 def test_a_heading_with_brackets_gets_no_second_pair_and_keeps_a_unit_only_to_stay_distinct():
@@ -29,6 +29,11 @@ def test_a_heading_with_brackets_gets_no_second_pair_and_keeps_a_unit_only_to_st
         "Load (m3) at 2 m3",
         "Quality (1-10) at 8",
     ]
+
+
+def test_a_reason_for_exclusion_gives_the_unit_once():
+    ranking = bids("require: {Lead time (weeks): {at_most: 12}}")
+    assert ranking.excluded[0] == "Lead time is 20 weeks, but must be at most 12 weeks"
 
 
 def test_the_record_keeps_the_authors_comments_and_not_the_starters_hints():
