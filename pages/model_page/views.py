@@ -1,7 +1,6 @@
 """The Model page's tabs. Each kind of model gets those that it has a use for."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from hci_core.present.class_quality import needs_cutoff
 from hci_core.projects.cutoffs import obstacle
 from hci_core.projects.runs import OpenRun
 from pages.common import address, view
-from pages.common.navigation import next_step
+from pages.common.navigation import ONWARDS, next_step
 from pages.model_page import body, calibration, curves, cutoff, subgroups
 
 
@@ -20,14 +19,7 @@ def offer_next_step(shown: OpenRun) -> None:
     model = shown.model
     is_due = _has_cutoff(shown) and needs_cutoff(model.quality_ or {}, cutoff_of(model))
     if is_due and address.get(address.TAB) != "cutoff" and not obstacle(shown.project, shown.run):
-        st.button(
-            "Choose a cut-off",
-            key="next_cutoff",
-            type="primary",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-            on_click=partial(address.put, address.TAB, "cutoff"),
-        )
+        st.button("Choose a cut-off", key="next_cutoff", on_click=address.put, args=(address.TAB, "cutoff"), **ONWARDS)
     else:
         next_step("ranking", "See the ranking")
 
