@@ -69,6 +69,11 @@ class Criterion:
     explicit: tuple[str, ...] = ()
 
     @property
+    def is_shape_open(self) -> bool:
+        """Whether the shape is left to the data."""
+        return self.shape == "auto" and not self.points
+
+    @property
     def if_empty(self) -> str:
         """One of MISSING; "auto", to learn it where there is enough to tell; or "value", for the one in `missing`."""
         if self.missing == "typical" and "missing" not in self.explicit:

@@ -18,7 +18,7 @@ _WRITE = "Write the shapes into the hierarchy"
 def unwritten(project: Project, shapes: Mapping[str, str]) -> dict[str, str]:
     """Those whose criteria are still in the hierarchy, and still left to the data."""
     criteria = project.hierarchy.criteria
-    free = {name for name, criterion in criteria.items() if criterion.shape == "auto" and not criterion.points}
+    free = {name for name, criterion in criteria.items() if criterion.is_shape_open}
     return {name: shape for name, shape in shapes.items() if name in free}
 
 

@@ -10,7 +10,7 @@ from pages.common.navigation import ONWARDS, go_to
 def undirected(project: Project) -> list[str]:
     """The labels of the criteria that do not say what is better."""
     tree = project.hierarchy
-    return [tree.label(name) for name, said in tree.criteria.items() if said.shape == "auto" and not said.points]
+    return [tree.label(name) for name, said in tree.criteria.items() if said.is_shape_open]
 
 
 def ranking_button(project: Project, label: str, *, key: str) -> None:
