@@ -154,6 +154,19 @@ class OpenRun:
         return self.project.study(self._inputs)
 
     @cached_property
+    def better_chances(self) -> np.ndarray:
+        """Of two classes, each row's chance of the better."""
+        return self.study.chances(self.model)[:, 1]
+
+    @cached_property
+    def accepted_share(self) -> float:
+        """Of two classes, the share of the rows that the cut-off gives the better."""
+        from hci_core.analysis.cutoffs import share_accepted
+        from hci_core.present.chances import cutoff_of
+
+        return share_accepted(self.better_chances, self.study.weights, cutoff_of(self.model))
+
+    @cached_property
     def data(self) -> Data:
         return load(self.project.folder, self._run.inputs.table)
 

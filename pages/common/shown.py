@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -59,11 +58,6 @@ def page_of_questions(name: str, ask: Callable[[OpenRun, DeltaGenerator], None])
         with st.container():  # Always there, so that a notice moves no widget and resets none.
             opened = need_run()
         ask(opened, header)
-
-
-def better_chances(opened: OpenRun) -> np.ndarray:
-    """Of two classes, each row's chance of the better."""
-    return opened.cached("chance of the better class", lambda: opened.study.chances(opened.model)[:, 1])
 
 
 def _run_in_view(project: Project, shown: Run) -> Run:

@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import asdict, replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from hci_core.analysis.cutoffs import Costs, Decisions, cutoff_for_share, share_accepted
+from hci_core.analysis.cutoffs import Costs, Decisions, cutoff_for_share
 from hci_core.present import cutoffs as words
 from hci_core.present import quality
 from hci_core.present.chances import cutoff_of
@@ -16,7 +15,6 @@ from hci_core.projects.runs import OpenRun
 from pages.common import address, text, view
 from pages.common.charts import chart
 from pages.common.controls import bound, keyed
-from pages.common.shown import better_chances
 from pages.model_page.tested import held_out_of
 
 _TYPED = "costs"  # The hierarchy keeps only their ratio, and the address keeps them in the user's own unit.
@@ -26,14 +24,13 @@ _FOLLOWED = "Predictions, advice and downloads follow the cut-off."
 
 def show(shown: OpenRun) -> None:
     model, cutoff = shown.model, cutoff_of(shown.model)
-    chance = better_chances(shown)
-    share, costs = share_accepted(chance, shown.study.weights, cutoff), _typed(shown) or Costs.behind(cutoff)
+    share, costs = shown.accepted_share, _typed(shown) or Costs.behind(cutoff)
     text.sentence(words.cutoff_sentence(model, share), lead=True)
     for warning in quality.measure_warnings(model)[:1]:
         text.notice(warning, "warning")
     controls, results = st.columns([1, 2], gap="large")
     with controls:
-        _controls(shown, costs, chance, share)
+        _controls(shown, costs, share)
     with results:
         if held_out := held_out_of(shown, needs_chances=True):
             decisions = Decisions.of(held_out, cutoff, costs)
@@ -58,7 +55,7 @@ def _typed(shown: OpenRun) -> Costs | None:
     return view.value(_TYPED, None, read)
 
 
-def _controls(shown: OpenRun, costs: Costs, chance: np.ndarray, share: float) -> None:
+def _controls(shown: OpenRun, costs: Costs, share: float) -> None:
     project, wording, typed = shown.project, words.Wording.of(shown.model), _typed(shown)
     # Each way of choosing renews the other's fields. Else a hurried browser reports their old values, as if typed.
     uses: Counter[str] = st.session_state.setdefault("cutoff_uses", Counter())
@@ -71,7 +68,7 @@ def _controls(shown: OpenRun, costs: Costs, chance: np.ndarray, share: float) ->
         uses["costs"] += 1
 
     def set_share(percent: float) -> None:
-        cutoff = cutoff_for_share(chance, shown.study.weights, percent / 100)
+        cutoff = cutoff_for_share(shown.better_chances, shown.study.weights, percent / 100)
         set_cutoff(project, shown.run, cutoff)
         if typed:
             address.put(_BY_SHARE, repr(cutoff))

@@ -4,9 +4,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hci_core.analysis.cutoffs import share_accepted
 from hci_core.present import standings
-from hci_core.present.chances import cutoff_of, has_two_classes
+from hci_core.present.chances import has_two_classes
 from hci_core.present.cutoffs import cutoff_sentence
 from hci_core.present.firmness import sureness_sentence
 from hci_core.present.rankings import row_notes
@@ -14,7 +13,6 @@ from hci_core.present.style import count
 from hci_core.projects.runs import OpenRun
 from pages.common import view
 from pages.common.controls import keyed
-from pages.common.shown import better_chances
 from pages.common.text import caption, sentence
 from pages.ranking_page.explaining import show_rows
 from pages.ranking_page.firmness import usual_firmness
@@ -35,7 +33,8 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
             **view.words("search", key="ranking_search"),
         ).strip()
     with st.container(gap="xsmall"):
-        sentence(_decision(opened) if decides else standings.winner_sentence(ranking), lead=True)
+        winner = standings.winner_sentence(ranking)  # Of a yes or no, it matters less than how many get a yes.
+        sentence(cutoff_sentence(opened.model, opened.accepted_share) if decides else winner, lead=True)
         sureness = st.empty()
         _notes(opened)
     with st.container(), st.spinner("Adding up…"):
@@ -60,15 +59,9 @@ def show(opened: OpenRun, tools: DeltaGenerator) -> None:
         elif not len(ranked):
             caption("No alternative has that in its name.")
     with sureness, st.spinner("Trying other weights…"):  # Last, since a long table takes a moment.
-        sure = standings.winner_sentence(ranking) if decides else sureness_sentence(ranking, usual_firmness(opened))
+        sure = winner if decides else sureness_sentence(ranking, usual_firmness(opened))
     with sureness:
         sentence(sure)
-
-
-def _decision(opened: OpenRun) -> str:
-    """Of a yes or no, how many get a yes matters more than who comes first."""
-    share = share_accepted(better_chances(opened), opened.study.weights, cutoff_of(opened.model))
-    return cutoff_sentence(opened.model, share)
 
 
 def _caption(shown: pd.DataFrame) -> str:
